@@ -1,0 +1,1 @@
+//! Measurements in, forecast out.
