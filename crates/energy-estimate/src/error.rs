@@ -1,0 +1,44 @@
+//! Why there is no forecast.
+
+use std::ops::RangeInclusive;
+
+/// Why there is no forecast.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No capacity sample is both plausible and recent.
+    #[error("no usable battery capacity was measured in the last 90 days")]
+    NoCapacity,
+    /// The usable drives are too short to measure consumption.
+    #[error("under 20 km of usable driving was recorded in the last 30 days")]
+    TooLittleDriving,
+    /// The departure is in the past or too far ahead.
+    #[error("the departure must be between 5 minutes ago and 14 days from now")]
+    DepartureOutOfRange,
+    /// A leg's distance, or the trip's total, is out of range.
+    #[error("a trip and each of its legs must be 0 to 100,000 km")]
+    InvalidDistance,
+    /// The trip's temperature is out of range.
+    #[error("the outside temperature must be -90 to 90 °C")]
+    InvalidTemperature,
+    /// The cold or highway allowance is out of range.
+    #[error("an allowance must be a fraction from 0 to 5")]
+    InvalidAllowance,
+    /// The reserve is out of range.
+    #[error("the reserve must be 0 to 99%")]
+    InvalidReserve,
+    /// The charge level or limit is out of range.
+    #[error("the charge level and limit must be 0 to 100%")]
+    InvalidCharge,
+    /// The charging power, measured or fallback, is out of range.
+    #[error("the charging power must be 0 to 2,000 kW")]
+    InvalidPower,
+    /// The capacity given to [`ChargeState::after`](crate::ChargeState::after) is out of range.
+    #[error("the battery capacity must be 2 to 500 kWh")]
+    InvalidCapacity,
+}
+
+/// Gives `value` back when it is in `range`, which NaN never is.
+pub(crate) fn within(value: f64, range: RangeInclusive<f64>, error: Error) -> Result<f64, Error> {
+    if range.contains(&value) { Ok(value) } else { Err(error) }
+}

@@ -1,0 +1,59 @@
+//! Weighted statistics in linear time.
+
+/// The mean of `(value, weight)` pairs, or `None` when nothing has weight.
+///
+/// It averages offsets from the first value, so equal values give exactly that value.
+pub(crate) fn weighted_mean(pairs: impl IntoIterator<Item = (f64, f64)>) -> Option<f64> {
+    let mut pairs = pairs.into_iter();
+    let (origin, mut total) = pairs.next()?;
+    let mut offsets = 0.0;
+    for (value, weight) in pairs {
+        offsets += (value - origin) * weight;
+        total += weight;
+    }
+    (total > 0.0).then(|| origin + offsets / total)
+}
+
+/// The lowest value of `(value, weight)` pairs that has over half the weight at or below it.
+pub(crate) fn weighted_median(mut pairs: &mut [(f64, f64)]) -> Option<f64> {
+    let weight_of = |pairs: &[(f64, f64)]| pairs.iter().map(|pair| pair.1).sum::<f64>();
+    let mut remaining = weight_of(pairs) / 2.0;
+    let mut median = None;
+    while !pairs.is_empty() {
+        let (below, &mut (value, weight), above) =
+            pairs.select_nth_unstable_by(pairs.len() / 2, |a, b| a.0.total_cmp(&b.0));
+        median = Some(value);
+        let weight_below = weight_of(below);
+        if remaining < weight_below {
+            pairs = below;
+        } else if remaining < weight_below + weight {
+            break;
+        } else {
+            remaining -= weight_below + weight;
+            pairs = above;
+        }
+    }
+    median
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_median_follows_the_weight() {
+        for heavy in 0..9 {
+            let mut pairs: Vec<_> =
+                (0..9).rev().map(|n| (f64::from(n), if n == heavy { 9.0 } else { 1.0 })).collect();
+            assert_eq!(weighted_median(&mut pairs), Some(f64::from(heavy)));
+        }
+        assert_eq!(weighted_median(&mut [(1.0, 1.0), (2.0, 1.0)]), Some(2.0));
+        assert_eq!(weighted_median(&mut []), None);
+    }
+
+    #[test]
+    fn a_mean_needs_weight() {
+        assert_eq!(weighted_mean([(1.0, 1.0), (5.0, 3.0)]), Some(4.0));
+        assert_eq!(weighted_mean([(1.0, 0.0)]), None);
+    }
+}
