@@ -1,28 +1,29 @@
 //! How speed and cold change consumption.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::units::{Celsius, Km, OUTSIDE_CELSIUS};
 
-/// What 110 km/h costs over 50 km/h, for a car whose history does not say otherwise.
-pub(crate) const USUAL_SPEED_SLOPE: f64 = 0.30;
-
 const TOWN_KMH: f64 = 50.0;
 const MOTORWAY_KMH: f64 = 110.0;
+/// What the motorway costs over town. It is fixed because a month of drives is too noisy to fit it.
+const MOTORWAY_COST: f64 = 0.30;
 /// The curve is not extrapolated past this mean speed.
 const FASTEST_KMH: f64 = 130.0;
 /// A mean speed outside these bounds comes from a wrong duration.
-const CREDIBLE_KMH: std::ops::RangeInclusive<f64> = 1.0..=250.0;
+const CREDIBLE_KMH: RangeInclusive<f64> = 1.0..=250.0;
 
 const MILD_CELSIUS: f64 = 15.0;
 const COST_PER_DEGREE: f64 = 0.01;
 
-/// Air drag at the mean speed: 0 up to 50 km/h and 1 at 110. `None` when the speed is unknown.
+/// Consumption relative to town driving, from air drag. `None` when the speed is unknown.
 pub(crate) fn drag(distance: Km, duration: Option<Duration>) -> Option<f64> {
     let kmh = distance.0 * 3600.0 / duration?.as_secs_f64();
     CREDIBLE_KMH.contains(&kmh).then(|| {
-        (kmh.clamp(TOWN_KMH, FASTEST_KMH).powi(2) - TOWN_KMH.powi(2))
-            / (MOTORWAY_KMH.powi(2) - TOWN_KMH.powi(2))
+        let above_town = |kmh: f64| kmh.powi(2) - TOWN_KMH.powi(2);
+        1.0 + MOTORWAY_COST * above_town(kmh.clamp(TOWN_KMH, FASTEST_KMH))
+            / above_town(MOTORWAY_KMH)
     })
 }
 

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::curve::{self, USUAL_SPEED_SLOPE};
+use crate::curve;
 use crate::demand::Leg;
 use crate::history::Sample;
 use crate::stats::weighted_mean;
@@ -19,7 +19,6 @@ const WEATHER_HALF_LIFE_DAYS: f64 = 2.0;
 pub(crate) struct Model {
     pub(crate) kwh_per_km: f64,
     pub(crate) newest: DateTime<Utc>,
-    speed_slope: f64,
     drag: Option<f64>,
     cold: Option<f64>,
     recent_cold: Option<f64>,
@@ -36,9 +35,11 @@ impl Model {
         let recent_cold = weighted_mean(
             samples.iter().filter_map(|s| Some((s.cold?, weight(s, WEATHER_HALF_LIFE_DAYS)))),
         );
-        let half_life_days = match recent_cold {
-            Some(_) => HALF_LIFE_DAYS,
-            None => HALF_LIFE_DAYS_WITHOUT_TEMPERATURES,
+        let with_temperature = samples.iter().filter(|sample| sample.cold.is_some()).count();
+        let half_life_days = if with_temperature * 2 > samples.len() {
+            HALF_LIFE_DAYS
+        } else {
+            HALF_LIFE_DAYS_WITHOUT_TEMPERATURES
         };
         let weights: Vec<f64> = samples.iter().map(|s| weight(s, half_life_days)).collect();
         let mean = |field: fn(&Sample) -> Option<f64>| {
@@ -47,7 +48,6 @@ impl Model {
         Some(Self {
             kwh_per_km: mean(|sample| Some(sample.kwh_per_km))?,
             newest,
-            speed_slope: USUAL_SPEED_SLOPE,
             drag: mean(|sample| sample.drag),
             cold: mean(|sample| sample.cold),
             recent_cold,
@@ -63,13 +63,13 @@ impl Model {
     /// The legs' consumption relative to the history's. Each leg is priced at its own speed, as
     /// each drive of the history was, and whatever either side does not know counts as 1.
     pub(crate) fn factor(&self, legs: &[Leg], cold: Option<f64>) -> f64 {
-        let speed_cost = |drag: f64| 1.0 + self.speed_slope * drag;
         let for_speed = weighted_mean(legs.iter().map(|leg| {
-            let drags = curve::drag(leg.distance, leg.duration).zip(self.drag);
-            let factor = drags.map_or(1.0, |(leg, usual)| speed_cost(leg) / speed_cost(usual));
-            (factor, leg.distance.0)
+            (relative(curve::drag(leg.distance, leg.duration), self.drag), leg.distance.0)
         }));
-        let for_cold = cold.zip(self.cold).map_or(1.0, |(trip, usual)| trip / usual);
-        for_speed.unwrap_or(1.0) * for_cold
+        for_speed.unwrap_or(1.0) * relative(cold, self.cold)
     }
+}
+
+fn relative(trip: Option<f64>, history: Option<f64>) -> f64 {
+    trip.zip(history).map_or(1.0, |(trip, history)| trip / history)
 }

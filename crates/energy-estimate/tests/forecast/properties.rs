@@ -1,0 +1,109 @@
+use std::time::Duration;
+
+use energy_estimate::*;
+use proptest::collection::vec;
+use proptest::option;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::support::*;
+
+fn histories() -> impl Strategy<Value = Vec<Drive>> {
+    let conditions = (option::of(10.0..140.0), option::of(-30.0..40.0));
+    let row = (1..12_i64, 20.0..300.0, 0.1..0.35, conditions).prop_map(
+        |(days, km, rate, (kmh, celsius))| Drive {
+            duration: kmh.and_then(|kmh| leg(km, kmh).duration),
+            outside: celsius.map(Celsius),
+            ..drive(days, km, km * rate)
+        },
+    );
+    vec(row, 5..40)
+}
+
+/// Mostly `usual`, and sometimes any bit pattern at all.
+fn wild(usual: std::ops::Range<f64>) -> impl Strategy<Value = f64> {
+    prop_oneof![4 => usual, 1 => proptest::num::f64::ANY]
+}
+
+fn wild_drive() -> impl Strategy<Value = Drive> {
+    (-2..35_i64, wild(0.0..200.0), wild(0.0..40.0), wild(0.0..9000.0), wild(-30.0..40.0)).prop_map(
+        |(days, km, kwh, seconds, celsius)| Drive {
+            duration: Duration::try_from_secs_f64(seconds).ok(),
+            outside: Some(Celsius(celsius)),
+            ..drive(days, km, kwh)
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn more_distance_never_needs_less(
+        history in histories(),
+        (km, kmh) in (0.0..2000.0, 10.0..140.0),
+        (extra_km, extra_kmh) in (0.0..500.0, 10.0..140.0),
+        (cold, reserve, start) in (0.0..0.5, 0.0..50.0, -20.0..100.0),
+    ) {
+        let car = measure(&history).unwrap();
+        let allowances = Allowances { cold, highway: 0.0, reserve: Percent(reserve) };
+        let demand = |legs| car.demand(&Trip { legs, outside: Some(Celsius(0.0)) }, allowances);
+        let short = demand(vec![leg(km, kmh)]).unwrap();
+        prop_assert!(short.multiplier >= 1.0 + cold);
+        for legs in [vec![leg(km + extra_km, kmh)], vec![leg(km, kmh), leg(extra_km, extra_kmh)]] {
+            let long = demand(legs).unwrap();
+            prop_assert!(long.required >= short.required);
+            prop_assert!(long.stops(Percent(start)) >= short.stops(Percent(start)));
+        }
+    }
+
+    #[test]
+    fn the_order_of_the_history_does_not_matter(
+        (history, shuffled) in histories().prop_flat_map(|h| (Just(h.clone()), Just(h).prop_shuffle())),
+    ) {
+        let trip = Trip { legs: vec![leg(300.0, 105.0)], outside: Some(Celsius(-5.0)) };
+        let demand = |drives| measure(drives).unwrap().demand(&trip, Allowances::default());
+        prop_assert_eq!(demand(&history), demand(&shuffled));
+        prop_assert_eq!(replay(&history), replay(&shuffled));
+    }
+
+    #[test]
+    fn a_days_own_energy_never_reaches_its_forecast(
+        history in histories(),
+        today in vec((30.0..140.0, 0.1..500.0, 0.1..500.0), 2..6),
+    ) {
+        let (mut one, mut other) = (history.clone(), history);
+        for (kmh, one_kwh, other_kwh) in today {
+            one.push(Drive { energy: Kwh(one_kwh), ..drive_at(0, kmh, 3.0) });
+            other.push(Drive { energy: Kwh(other_kwh), ..drive_at(0, kmh, 3.0) });
+        }
+        let last = |drives| replay(drives).days.pop().map(|day| (day.day, day.forecast));
+        prop_assert_eq!(last(&one).map(|(day, _)| day), Some(now().date_naive()));
+        prop_assert_eq!(last(&one), last(&other));
+    }
+
+    #[test]
+    fn no_input_gives_a_result_that_is_not_finite(
+        history in vec(wild_drive(), 0..80),
+        route in wild_drive(),
+        (cold, reserve) in (wild(0.0..1.0), wild(0.0..99.0)),
+        (level, kw) in (wild(0.0..100.0), wild(0.0..250.0)),
+    ) {
+        let legs = vec![Leg { distance: route.distance, duration: route.duration }];
+        let trip = Trip { legs, outside: route.outside };
+        let allowances = Allowances { cold, highway: 0.0, reserve: Percent(reserve) };
+        let charge = ChargeState {
+            level: Percent(level),
+            limit: Percent(80.0),
+            supply: Supply::Charging { power: Some(Kw(kw)) },
+            fallback_power: None,
+        };
+        let estimate = measure(&history).and_then(|car| car.estimate(&trip, allowances, &charge, days_ago(-1)));
+        let printed = format!("{estimate:?} {:?}", replay(&history));
+        prop_assert!(!printed.contains("NaN") && !printed.contains("inf"), "{}", printed);
+    }
+}
