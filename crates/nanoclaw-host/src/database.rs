@@ -1,0 +1,131 @@
+//! The host's SQLite database, read-only. Columns are selected by name, since the host appends them.
+
+use std::path::Path;
+use std::time::Duration;
+
+use charge_types::{Code, HomeZone, Result};
+use rusqlite::types::Value;
+use rusqlite::{Connection, OpenFlags, OptionalExtension};
+
+use crate::{MainGroup, Registry};
+
+/// A WAL reader hardly ever waits, and a poll reads the database at every fence.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// One of the host's scheduled tasks.
+#[derive(Clone, Debug)]
+pub struct Task {
+    /// Its id, which is outside text.
+    pub id: String,
+    /// When it runs.
+    pub schedule: Schedule,
+}
+
+/// When a task runs.
+#[derive(Clone, Debug)]
+pub enum Schedule {
+    /// By a cron expression, in this zone if it is pinned to one.
+    Cron(String, Option<HomeZone>),
+    /// At this interval.
+    Every(Duration),
+    /// Once, or in a way that we cannot read.
+    Other,
+}
+
+fn query<T>(data_dir: &Path, read: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+    // The host derives both folders from its checkout, so this holds when `data` is a link too.
+    let checkout = data_dir
+        .file_name()
+        .and(data_dir.parent())
+        .map_or_else(|| data_dir.join(".."), Path::to_owned);
+    let path = checkout.join("store/messages.db");
+    let refuse = |fault: &dyn std::fmt::Display| {
+        Code::DatabaseUnreadable.at(format_args!("{}: {fault}", path.display()))
+    };
+    // SQLite would hang on a FIFO.
+    let is_special = |suffix| {
+        checkout
+            .join(format!("store/messages.db{suffix}"))
+            .metadata()
+            .is_ok_and(|file| !file.is_file())
+    };
+    if ["", "-wal", "-shm", "-journal"].into_iter().any(is_special) {
+        return Err(refuse(&"it and its side files must be regular files"));
+    }
+    let run = || {
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(&path, flags)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        read(&*connection.unchecked_transaction()?)
+    };
+    run().map_err(|error| refuse(&error))
+}
+
+pub(crate) fn registry(data_dir: &Path) -> Result<Registry> {
+    query(data_dir, |db| {
+        let pair = |row: &rusqlite::Row<'_>| Ok((row.get(0)?, row.get(1)?));
+        let zone = db
+            .query_row("SELECT schema_version, home_tz FROM tz_state WHERE id = 1", [], pair)
+            .optional()?;
+        let mains = db
+            .prepare("SELECT jid, folder FROM registered_groups WHERE is_main = 1 AND substr(jid, 1, 3) = 'tg:' LIMIT 2")?
+            .query_map([], pair)?
+            .collect::<rusqlite::Result<Vec<_>>>()?;
+        Ok(Registry { home: home(zone), main: main_group(&mains) })
+    })
+}
+
+fn home(row: Option<(Value, Value)>) -> Result<HomeZone> {
+    let zone = match row {
+        Some((Value::Integer(4), Value::Text(name))) => {
+            HomeZone::parse(&name).ok_or("home_tz is not an IANA name")
+        }
+        Some((Value::Integer(4), _)) => Err("home_tz is not text"),
+        Some(_) => Err("schema_version is not 4"),
+        None => Err("has no row"),
+    };
+    zone.map_err(|fault| Code::HomeZoneUnknown.at(format_args!("tz_state: {fault}")))
+}
+
+fn main_group(rows: &[(Value, Value)]) -> Result<MainGroup> {
+    let fault = match rows {
+        [(Value::Text(jid), Value::Text(folder))] if is_group_folder(folder) => {
+            return Ok(MainGroup { jid: jid.clone(), folder: folder.clone() });
+        }
+        [_] => "the main group's folder is not valid",
+        [] => "no tg: row has is_main = 1",
+        _ => "several tg: rows have is_main = 1",
+    };
+    Err(Code::MainGroupUnknown.at(format_args!("registered_groups: {fault}")))
+}
+
+/// The host's own rule, which also keeps the name from leaving `ipc/`.
+fn is_group_folder(name: &str) -> bool {
+    name.len() <= 64
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.bytes().all(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-'))
+        && !name.eq_ignore_ascii_case("global")
+}
+
+pub(crate) fn charging_tasks(data_dir: &Path) -> Result<Vec<Task>> {
+    // In LIKE, `_` stands for any character, so this finds the skill and the request type alike.
+    const TASKS: &str = "SELECT CAST(id AS TEXT), schedule_type, CAST(schedule_value AS TEXT), schedule_timezone
+        FROM scheduled_tasks WHERE status = 'active'
+        AND (id || ' ' || CAST(prompt AS TEXT) || ' ' || coalesce(script, '')) LIKE '%tessie_charge%' ORDER BY id";
+    query(data_dir, |db| {
+        if !db.table_exists(None, "scheduled_tasks")? {
+            return Ok(Vec::new());
+        }
+        let task = |row: &rusqlite::Row<'_>| {
+            let (kind, value, zone): (String, String, Option<String>) =
+                (row.get(1)?, row.get(2)?, row.get(3)?);
+            let schedule = match (kind.as_str(), value.parse()) {
+                ("cron", _) => Schedule::Cron(value, zone.as_deref().and_then(HomeZone::parse)),
+                ("interval", Ok(millis)) => Schedule::Every(Duration::from_millis(millis)),
+                _ => Schedule::Other,
+            };
+            Ok(Task { id: row.get(0)?, schedule })
+        };
+        db.prepare(TASKS)?.query_map([], task)?.collect()
+    })
+}

@@ -1,0 +1,74 @@
+//! The host's file outbox. Agents can write in these folders, so no link in them is followed.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use cap_fs_ext::DirExt;
+use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
+use charge_types::{Clock, Hex32, json};
+use serde_json::{Value, json};
+
+use crate::files::{Links, read_regular};
+use crate::{Checkout, MainGroup, Outbox};
+
+const LOOK_EVERY: Duration = Duration::from_millis(10);
+
+impl Outbox for Checkout {
+    fn send(
+        &self,
+        to: &MainGroup,
+        id: &Hex32,
+        text: &str,
+        wait: Duration,
+        clock: &dyn Clock,
+    ) -> bool {
+        let deadline = clock.monotonic() + wait;
+        let message = json!({
+            "type": "message",
+            "chatJid": to.jid,
+            "text": text,
+            "requestId": id,
+            "sessionName": "default",
+            "groupFolder": to.folder,
+            "timestamp": clock.now(),
+        });
+        let group = Dir::open_ambient_dir(&self.data_dir, cap_std::ambient_authority())
+            .and_then(|data| data.open_dir_nofollow("ipc")?.open_dir_nofollow(&to.folder))
+            .and_then(|group| queue(&group, id, &message).map(|()| group));
+        let Ok(group) = group else { return false };
+        loop {
+            if let Some(result) = take_result(&group, id) {
+                return result["stdout"].is_string();
+            }
+            if clock.until(deadline).is_zero() {
+                return false;
+            }
+            clock.sleep(LOOK_EVERY);
+        }
+    }
+}
+
+/// The host takes every `*.json` at once, so the file gets that name only when it is whole.
+fn queue(group: &Dir, id: &Hex32, message: &Value) -> io::Result<()> {
+    let (messages, staged) = (group.open_dir_nofollow("messages")?, format!(".charge-{id}.tmp"));
+    let mut file =
+        messages.open_with(&staged, OpenOptions::new().write(true).create_new(true).mode(0o600))?;
+    let queued = file
+        .write_all(&json::to_bytes(message))
+        .and_then(|()| messages.rename(&staged, &messages, format!("charge-{id}.json")));
+    if queued.is_err() {
+        let _ = messages.remove_file(&staged);
+    }
+    queued
+}
+
+/// `None` while the result is absent or partial: the host writes it in place.
+fn take_result(group: &Dir, id: &Hex32) -> Option<Value> {
+    let (results, name) =
+        (group.open_dir_nofollow("input-default").ok()?, format!("_script_result_{id}.json"));
+    let (bytes, _) = read_regular(&results, name.as_ref(), Links::Refuse).ok()?;
+    let result = serde_json::from_slice(&bytes).ok()?;
+    // It may belong to the host's user, who then sweeps it.
+    let _ = results.remove_file(&name);
+    Some(result)
+}
