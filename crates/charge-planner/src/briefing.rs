@@ -1,0 +1,199 @@
+//! What the owner is told this evening, and whether it is time to tell it.
+
+use charge_types::{Charging, Day, Limit};
+use energy_estimate::{Km, Percent, Supply};
+use gate_records::{Action, ChargeRecord, Hold, Phase};
+
+use crate::{CarFacts, Context, Due, Kind, Need, Outcome, Sighting, charge_state};
+
+/// The evening's news.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Briefing {
+    /// The home day of the evening.
+    pub day: Day,
+    /// Whether the whole plan is held and it is late enough to say so.
+    pub plan_held: bool,
+    /// The cars that have a line.
+    pub cars: Vec<CarNews>,
+    /// Whether more news may come, so that the one notice should not be spent yet.
+    pub waiting: bool,
+}
+
+/// The lines about one car.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CarNews {
+    /// Its alias, which is outside text.
+    pub name: String,
+    /// Tomorrow's driving, where it is known.
+    pub trip: Option<TripNews>,
+    /// At least one line.
+    pub lines: Vec<Line>,
+}
+
+/// Tomorrow's driving.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TripNews {
+    /// How far.
+    pub distance: Km,
+    /// The charge that it takes, which may pass 100.
+    pub required: u32,
+}
+
+/// One thing to tell. Every number is a percentage, except the count of stops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Line {
+    /// Short by `shortfall`, with no cable.
+    Unplugged { shortfall: u32 },
+    /// Short, with a cable and no supply.
+    NoPower { shortfall: u32 },
+    /// Short, and stopped with no schedule.
+    Stopped { shortfall: u32 },
+    /// Forecast to leave with only `departure`.
+    TooLittle { departure: u32 },
+    /// Tonight's raise was refused.
+    RaiseRefused { to: Limit, baseline: Limit },
+    /// Tonight's raise may or may not have worked.
+    RaiseUncertain { to: Limit, baseline: Limit },
+    /// Tonight's raise was accepted and does not show yet.
+    RaiseUnconfirmed { to: Limit },
+    /// Tonight's raise is confirmed.
+    Raised { to: Limit, baseline: Limit },
+    /// It needs `target`, and the owner has taken over.
+    Overridden { limit: Limit, target: Limit },
+    /// It needs `target`, and is held.
+    Held { limit: Limit, target: Limit },
+    /// It needs this many charging stops.
+    Stops(u32),
+    /// Its drive could not be planned.
+    Unplanned,
+    /// Its trip is past and its limit is still up.
+    StillRaised { limit: Limit, baseline: Limit },
+}
+
+impl Briefing {
+    /// `None` outside the evening, and when there is no line.
+    pub fn new<'a>(
+        context: &Context<'_>,
+        cars: impl IntoIterator<Item = (&'a CarFacts, &'a Outcome)>,
+    ) -> Option<Self> {
+        let (is_late, is_held) = (context.moment.is_late(), context.plan_hold.is_some());
+        let mut briefing = Self {
+            day: context.moment.today,
+            plan_held: is_held && is_late,
+            cars: Vec::new(),
+            waiting: is_held,
+        };
+        for (car, outcome) in cars {
+            briefing.waiting |= has_news_to_come(car, outcome);
+            let lines = lines(context, car, outcome);
+            let trip = outcome.need.map(|need| TripNews {
+                distance: need.tomorrow.distance,
+                required: need.tomorrow.required,
+            });
+            briefing.cars.extend((!lines.is_empty()).then(|| CarNews {
+                name: car.vehicle.alias.clone(),
+                trip,
+                lines,
+            }));
+        }
+        briefing.waiting &= !is_late;
+        (context.moment.evening && (briefing.plan_held || !briefing.cars.is_empty()))
+            .then_some(briefing)
+    }
+}
+
+fn has_news_to_come(car: &CarFacts, outcome: &Outcome) -> bool {
+    let unsettled = |sighting: &Sighting| {
+        // The place only decides anything for an unplugged car.
+        let lacks_place = sighting.state.charging == Charging::Disconnected
+            && sighting.location_failure().is_some();
+        sighting.state.whereabouts.moving || lacks_place
+    };
+    car.itinerary.drives(Due::Tomorrow)
+        && (outcome.need.is_none()
+            || outcome.put_off
+            || car.retained.unknown.is_some()
+            || car.itinerary.drives(Due::Today)
+            || car.sighting.as_ref().is_ok_and(unsettled))
+}
+
+fn lines(context: &Context<'_>, car: &CarFacts, outcome: &Outcome) -> Vec<Line> {
+    let record = outcome.record.as_ref();
+    let raise = record.filter(|record| record.day() == context.moment.today).and_then(raise_line);
+    let mut lines = Vec::from_iter(raise);
+    if let (Some(need), Ok(sighting), Some(limit)) = (&outcome.need, &car.sighting, outcome.limit) {
+        let pending = raise.and(record).and_then(ChargeRecord::managed);
+        let limit_after = pending.unwrap_or(limit);
+        let barred = need.raise_above(limit_after).and_then(|target| match outcome.kind {
+            Kind::OwnerOverride => Some(Line::Overridden { limit, target }),
+            Kind::Held | Kind::Unconfirmed | Kind::Deferred => Some(Line::Held { limit, target }),
+            _ => None,
+        });
+        lines.extend(barred);
+        // A low forecast would only repeat that the limit is in the way.
+        let short = shortfall_line(context, need, sighting, limit_after, raise.is_some());
+        lines.extend(
+            short.filter(|line| barred.is_none() || !matches!(line, Line::TooLittle { .. })),
+        );
+        lines.extend((need.stops > 0).then_some(Line::Stops(need.stops)));
+    } else if context.moment.is_late() && car.itinerary.drives(Due::Tomorrow) {
+        lines.push(Line::Unplanned);
+    }
+    lines.extend(record.and_then(|record| reminder(context, car, record, outcome.limit)));
+    lines
+}
+
+fn raise_line(record: &ChargeRecord) -> Option<Line> {
+    let (to, baseline) = (record.managed()?, record.baseline());
+    match record.phase() {
+        Phase::Active(_) => Some(Line::Raised { to, baseline }),
+        Phase::Held(hold, attempt) if attempt.action == Action::Raise => match hold {
+            Hold::Unconfirmed => Some(Line::RaiseUnconfirmed { to }),
+            Hold::Refused => Some(Line::RaiseRefused { to, baseline }),
+            Hold::Uncertain => Some(Line::RaiseUncertain { to, baseline }),
+            Hold::NotDispatched => None,
+        },
+        _ => None,
+    }
+}
+
+fn shortfall_line(
+    context: &Context<'_>,
+    need: &Need,
+    sighting: &Sighting,
+    limit: Limit,
+    raised: bool,
+) -> Option<Line> {
+    let shortfall = Some(need.shortfall).filter(|shortfall| *shortfall > 0)?;
+    match sighting.state.charging {
+        Charging::Disconnected => return Some(Line::Unplugged { shortfall }),
+        Charging::NoPower => return Some(Line::NoPower { shortfall }),
+        Charging::Stopped => return Some(Line::Stopped { shortfall }),
+        _ => {}
+    }
+    let mut state = charge_state(&sighting.state, limit, context.enrollment);
+    state.level = Percent(need.on_hand.0.max(0.0));
+    // It was complete at the old limit; whether it starts again is not known.
+    if raised && state.supply == Supply::Complete {
+        return None;
+    }
+    let wait = (need.departs - context.moment.now).to_std().unwrap_or_default();
+    let departure = state.after(wait, need.capacity).ok()??.0 as u32;
+    (departure < need.tomorrow.required.min(Limit::FULL.get()))
+        .then_some(Line::TooLittle { departure })
+}
+
+fn reminder(
+    context: &Context<'_>,
+    car: &CarFacts,
+    record: &ChargeRecord,
+    shown: Option<Limit>,
+) -> Option<Line> {
+    let (Phase::Active(_) | Phase::Held(..)) = record.phase() else { return None };
+    let (limit, baseline) = (shown.or(record.managed())?, record.baseline());
+    let days = context.moment.today.since(record.home().day(record.legs().last_end().instant()?));
+    let is_back = car.sighting.as_ref().is_ok_and(|sighting| sighting.is_home(context.enrollment));
+    let is_due =
+        (days == 1 && is_back && car.retained.ahead.is_empty()) || (days > 0 && days % 7 == 0);
+    (is_due && limit > baseline).then_some(Line::StillRaised { limit, baseline })
+}

@@ -1,0 +1,83 @@
+//! Scripted trouble.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::{PROSE, World};
+
+/// What happens to a request.
+#[derive(Clone)]
+pub enum Act {
+    /// This answer comes in the provider's place, and the provider never sees the request.
+    Reply(u16, Vec<u8>),
+    /// The provider acts, and its JSON is changed.
+    Patch(Arc<dyn Fn(&mut Value) + Send + Sync>),
+    /// The world changes just before the request arrives.
+    Run(Arc<dyn Fn(&mut World) + Send + Sync>),
+    /// The connection closes before the provider sees the request.
+    Drop,
+    /// The provider acts, and the connection closes before its answer.
+    LoseReply,
+    /// The provider acts, and its answer takes this long.
+    Delay(Duration),
+    /// A 200 whose body comes a byte at a time and never ends.
+    Trickle,
+    /// A 200 whose body comes at full speed and never ends.
+    Flood,
+}
+
+impl Act {
+    /// A JSON answer.
+    pub fn json(status: u16, body: &Value) -> Self {
+        Self::Reply(status, body.to_string().into_bytes())
+    }
+
+    /// A provider's own error.
+    pub fn error(status: u16) -> Self {
+        Self::json(status, &json!({ "error": PROSE }))
+    }
+
+    /// The gateway's error.
+    pub fn gateway(status: u16, error: &str) -> Self {
+        Self::json(status, &json!({ "error": error, "message": PROSE }))
+    }
+
+    /// See [`Act::Patch`].
+    pub fn patch(change: impl Fn(&mut Value) + Send + Sync + 'static) -> Self {
+        Self::Patch(Arc::new(change))
+    }
+
+    /// See [`Act::Run`].
+    pub fn run(change: impl Fn(&mut World) + Send + Sync + 'static) -> Self {
+        Self::Run(Arc::new(change))
+    }
+}
+
+/// An act, and the requests that it applies to.
+#[derive(Clone)]
+pub struct Rule {
+    /// Text in the request's method and decoded URL, such as `/state` or `POST`.
+    pub matching: String,
+    /// How many matching requests pass first.
+    pub skip: usize,
+    /// How many it applies to after that.
+    pub times: usize,
+    /// What happens.
+    pub act: Act,
+}
+
+impl Rule {
+    pub(crate) fn fire(&mut self, request: &str) -> Option<Act> {
+        if !request.contains(&self.matching) || self.times == 0 {
+            return None;
+        }
+        if self.skip > 0 {
+            self.skip -= 1;
+            return None;
+        }
+        self.times -= 1;
+        Some(self.act.clone())
+    }
+}

@@ -1,0 +1,316 @@
+//! When a limit goes up, and how far.
+
+use charge_sim::{Act, Event, HOME, Plug, Sim, Spot, StoreView};
+use charge_types::Code;
+use charge_workflow::{Kind, Notice};
+use chrono::TimeDelta;
+use serde_json::json;
+
+use crate::rig::{Scenario, booked, held, raised};
+
+#[test]
+fn a_trip_is_raised_for_told_once_and_restored() {
+    let sim = booked();
+    assert_eq!(
+        serde_json::to_value(sim.poll()).unwrap(),
+        json!({ "changed": 1, "held": 0, "notice": "submitted", "items": [{
+            "kind": "raised", "vehicle": "Belka", "limit": 92, "stops": 0,
+            "required_percent": 92, "shortfall_percent": 32, "code": null,
+        }]})
+    );
+    assert_eq!(
+        sim.notice(),
+        "Вечер 14 января. Зарядка на завтра, 15 января.\n\n«Belka»: завтра 300 км, нужно 92% заряда.\n\
+         • Лимит поднят до 92%. После поездки верну обычный — 80%."
+    );
+    for _ in 0..(23 * 4) {
+        sim.world().advance(std::time::Duration::from_secs(900));
+        assert_eq!(sim.poll().held, 0);
+    }
+    assert_eq!((sim.commands(), sim.notices().len()), (vec![92, 80], 1));
+    let world = sim.world();
+    let restored_at =
+        world.log.iter().rfind(|exchange| exchange.request.contains("POST")).unwrap().at;
+    assert_eq!(world.home.local(restored_at).format("%H:%M").to_string(), "16:00");
+}
+
+#[test]
+fn a_raise_takes_seven_round_trips_and_sixteen_requests() {
+    let sim = raised();
+    let world = sim.world();
+    assert_eq!((world.round_trips, world.log.len()), (7, 16));
+}
+
+#[test]
+fn a_raise_that_never_shows_stays_within_twenty_requests() {
+    let sim = booked();
+    sim.world().cars[0].cache_lag = TimeDelta::minutes(5);
+    assert_eq!(sim.item().0, Kind::Unconfirmed);
+    assert_eq!(sim.world().log.len(), 19);
+}
+
+#[test]
+fn the_stored_records_are_the_contracts() {
+    let sim = raised();
+    let fixture = |name: &str| {
+        std::fs::read(format!("{}/../../fixtures/gates/{name}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap()
+    };
+    let mut written = sim.host.snapshot();
+    written.remove("policy.json");
+    assert_eq!(written.len(), 3);
+    for (name, bytes) in written {
+        assert_eq!(String::from_utf8(bytes), String::from_utf8(fixture(&name)), "{name}");
+    }
+}
+
+#[test]
+fn outside_the_evening_nothing_is_asked() {
+    let sim = Sim::at("America/Chicago", "2027-01-14T17:59:59");
+    sim.world().book(0, "trip", 150);
+    let report = sim.poll();
+    assert_eq!((report.items, report.notice, sim.world().log.len()), (vec![], Notice::None, 0));
+    sim.world().advance_to(0, "18:00");
+    assert_eq!(sim.item().0, Kind::Raised);
+}
+
+#[test]
+fn the_evening_follows_current_zone_rules() {
+    // With rules from 2025, this would be 17:30.
+    let sim = Sim::at("America/Vancouver", "2027-01-14T18:30:00");
+    assert_eq!(sim.world().now.to_rfc3339(), "2027-01-15T01:30:00+00:00");
+    sim.world().book(0, "trip", 150);
+    assert_eq!(sim.item().0, Kind::Raised);
+}
+
+#[test]
+fn tomorrow_may_be_short_long_or_without_a_midnight() {
+    for (zone, day) in
+        [("America/Chicago", "03-13"), ("America/Chicago", "11-06"), ("America/Santiago", "09-04")]
+    {
+        let sim = Sim::at(zone, &format!("2027-{day}T19:00:00"));
+        let mut world = sim.world();
+        let (late, after) = (world.at(1, "23:50"), world.at(2, "00:10"));
+        world.events.push(Event::drive("late", "outbound", HOME, "Lake, km 300", late));
+        world.events.push(Event::drive("after", "outbound", "Lake, km 300", HOME, after));
+        drop(world);
+        sim.poll();
+        assert_eq!(sim.commands(), [92], "{zone} {day}");
+    }
+}
+
+#[test]
+fn first_sight_remembers_the_baseline_and_is_not_rewritten() {
+    let sim = Sim::evening();
+    let report = sim.poll();
+    let item = &report.items[0];
+    assert_eq!(
+        (item.kind, item.required_percent, item.shortfall_percent, item.stops),
+        (Kind::Unchanged, None, Some(0), Some(0))
+    );
+    assert_eq!((report.changed, report.notice), (0, Notice::None));
+    let record = sim.record(0);
+    assert_eq!(
+        json!([record["phase"], record["baseline_limit"], record["day"], record["last_end"]]),
+        json!(["idle", 80, "2027-01-14", 0])
+    );
+    assert_eq!(sim.world().log.len(), 4, "no measurements, place or route");
+
+    sim.host.edit(&sim.record_name(0), |_| {});
+    let reformatted = sim.host.snapshot();
+    sim.world().advance_to(1, "19:00");
+    sim.poll();
+    assert_eq!(sim.host.snapshot(), reformatted);
+}
+
+#[test]
+fn the_daily_limit_must_be_the_observed_one() {
+    let sim = booked();
+    sim.host.enroll("daily_limit_percent", 70);
+    assert_eq!(sim.item(), held(Code::BaselineMismatch));
+    assert!(sim.record(0).is_null() && sim.commands().is_empty());
+    sim.host.enroll("daily_limit_percent", 80);
+    assert_eq!(sim.item().0, Kind::Raised);
+}
+
+#[test]
+fn a_limit_outside_the_range_is_never_clamped() {
+    for limit in [json!(49), json!(101), json!(80.5)] {
+        let sim = Sim::evening();
+        sim.patch_state(move |state| state["charge_state"]["charge_limit_soc"] = limit.clone());
+        assert_eq!(sim.item(), held(Code::LimitOutOfRange));
+        assert!(sim.record(0).is_null());
+    }
+}
+
+#[test]
+fn only_a_shortfall_behind_the_limit_is_raised_for() {
+    // (km each way, level, hidden by the cold, limit) and the commands.
+    let cases: [(u32, f64, u32, u32, &[u32]); 9] = [
+        (100, 60.0, 0, 80, &[]),
+        (150, 92.0, 0, 80, &[]),
+        (150, 91.0, 0, 80, &[92]),
+        (150, 60.0, 0, 92, &[]),
+        (150, 60.0, 0, 91, &[92]),
+        (150, 92.0, 3, 80, &[95]),
+        (164, 60.0, 3, 80, &[100]),
+        (400, 60.0, 0, 80, &[100]),
+        // 250 km takes exactly 68%, and rounding error must not make it 79 with the reserve.
+        (125, 60.0, 0, 70, &[78]),
+    ];
+    for (km, level, hidden, limit, commands) in cases {
+        let sim = Sim::evening();
+        let mut world = sim.world();
+        world.book(0, "trip", km);
+        (world.cars[0].level, world.cars[0].hidden, world.cars[0].limit) = (level, hidden, limit);
+        drop(world);
+        assert_eq!(sim.item().0, if commands.is_empty() { Kind::Unchanged } else { Kind::Raised });
+        assert_eq!(sim.commands(), commands, "{km} km at {level}%");
+    }
+}
+
+#[test]
+fn todays_unfinished_legs_come_off_the_charge_on_hand() {
+    let sim = booked();
+    let mut world = sim.world();
+    let start = world.at(0, "20:00");
+    world.events.push(Event::drive("errand", "outbound", HOME, "Shop, km 25", start));
+    world.cars[0].level = 95.0;
+    drop(world);
+    // 25 km takes 6.8%, which leaves 88.2%.
+    assert_eq!(sim.poll().items[0].shortfall_percent, Some(4));
+    assert_eq!(
+        (sim.commands(), &sim.record(0)["leg_keys"]),
+        (vec![92], &json!(["meeting_outbound:trip", "meeting_return:trip"]))
+    );
+}
+
+#[test]
+fn stops_start_from_a_full_battery_unless_the_car_cannot_charge_first() {
+    // 800 km takes 217.6%: two stops from 100%, three from 30%.
+    for (plug, km, errand, stops) in [
+        (Plug::In, 5.0, false, 2),
+        (Plug::Out, 0.0, false, 2),
+        (Plug::Out, 5.0, true, 2),
+        (Plug::Out, 5.0, false, 3),
+    ] {
+        let sim = Sim::evening();
+        let mut world = sim.world();
+        world.book(0, "trip", 400);
+        (world.cars[0].level, world.cars[0].plug, world.cars[0].at.km) = (30.0, plug, km);
+        let start = world.at(0, "21:00");
+        world
+            .events
+            .extend(errand.then(|| Event::drive("errand", "return", "Shop, km 5", HOME, start)));
+        drop(world);
+        let item = sim.poll().items.remove(0);
+        assert_eq!((item.stops, item.required_percent), (Some(stops), Some(228)));
+    }
+}
+
+#[test]
+fn a_fast_cold_trip_gets_more_than_small_allowances_give() {
+    let sim = booked();
+    sim.host.enroll("cold_buffer_fraction", 0);
+    sim.host.enroll("highway_buffer_fraction", 0);
+    sim.world().cars[0].outside = 5.0;
+    // 150 km in 4,909 s is 110 km/h, against the history's 80: 68% × 1.3 ÷ 1.122 × 1.1 = 86.7%.
+    sim.world().always(
+        "distancematrix",
+        Act::patch(|reply| reply["rows"][0]["elements"][0]["duration"]["value"] = json!(4909)),
+    );
+    sim.poll();
+    assert_eq!(sim.commands(), [97]);
+}
+
+#[test]
+fn a_second_raise_keeps_the_first_baseline_and_adds_its_legs() {
+    let sim = raised();
+    sim.world().book(0, "extra", 10);
+    assert_eq!((sim.poll().notice, sim.commands()), (Notice::Spent, vec![92, 98]));
+    let record = sim.record(0);
+    assert_eq!(
+        json!([
+            record["baseline_limit"],
+            record["managed_limit"],
+            record["leg_keys"].as_array().unwrap().len()
+        ]),
+        json!([80, 98, 4])
+    );
+    sim.world().advance_to(1, "17:00");
+    assert_eq!((sim.item().0, sim.commands()), (Kind::Restored, vec![92, 98, 80]));
+}
+
+#[test]
+fn a_later_raise_drops_finished_legs_and_keeps_the_rest() {
+    let sim = raised();
+    sim.world().event("trip-return").shift(TimeDelta::hours(6));
+    sim.world().advance_to(1, "19:00");
+    sim.world().cars[0].plug = Plug::In;
+    sim.world().book(0, "next", 160);
+    assert_eq!((sim.item().0, sim.commands()), (Kind::Raised, vec![92, 98]));
+    let record = sim.record(0);
+    assert_eq!(
+        record["leg_keys"],
+        json!(["meeting_return:trip", "meeting_outbound:next", "meeting_return:next"])
+    );
+    assert_eq!(
+        json!([record["day"], record["last_end"]]),
+        json!(["2027-01-15", sim.world().event("next-return").end.timestamp_millis()])
+    );
+}
+
+#[test]
+fn an_unplugged_car_is_raised_once_it_is_plugged_in() {
+    let sim = booked();
+    sim.world().cars[0].plug = Plug::Out;
+    assert_eq!((sim.item().0, sim.commands()), (Kind::Unplugged, vec![]));
+    assert!(sim.notice().ends_with("не хватает 32% заряда. Поставьте её на зарядку."));
+    sim.world().cars[0].plug = Plug::In;
+    assert_eq!((sim.item().0, sim.commands(), sim.notices().len()), (Kind::Raised, vec![92], 1));
+    sim.world().cars[0].plug = Plug::Out;
+    assert_eq!(sim.item().0, Kind::Unplugged);
+    sim.world().cars[0].level = 92.0;
+    assert_eq!(sim.item().0, Kind::Waiting);
+}
+
+#[test]
+fn from_half_past_eleven_an_unplugged_car_is_raised_unless_it_sleeps_away() {
+    for (time, km, awake, kind) in [
+        ("23:29:59", 0.0, false, Kind::Unplugged),
+        ("23:30", 0.0, false, Kind::Raised),
+        ("23:30", 5.0, true, Kind::Raised),
+        ("23:30", 5.0, false, Kind::Unplugged),
+    ] {
+        let sim = booked();
+        let mut world = sim.world();
+        (world.cars[0].plug, world.cars[0].at) = (Plug::Out, Spot { km, overseas: false });
+        world.advance_to(0, time);
+        if awake {
+            world.cars[0].busy_at = world.now;
+        }
+        drop(world);
+        assert_eq!(sim.item().0, kind, "{time} {km} {awake}");
+        assert!(sim.notice().contains("не подключена"));
+    }
+}
+
+#[test]
+fn each_car_is_raised_for_its_own_trip_and_others_are_not_asked() {
+    let sim = booked();
+    sim.add_car(160);
+    sim.add_car(20);
+    let mut world = sim.world();
+    let stranger = charge_sim::Car::new(3, world.now);
+    world.cars.push(stranger);
+    drop(world);
+    let report = sim.poll();
+    assert_eq!(
+        report.items.iter().map(|item| item.kind).collect::<Vec<_>>(),
+        [Kind::Raised, Kind::Raised, Kind::Unchanged]
+    );
+    assert_eq!((report.changed, sim.commands(), sim.notices().len()), (2, vec![92, 98], 1));
+    assert!(
+        sim.world().requests("000004").is_empty() && sim.host.names("charge-state-").len() == 3
+    );
+}
