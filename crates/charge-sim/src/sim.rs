@@ -25,8 +25,9 @@ pub struct Sim {
     pub host: HostFolder,
     /// The same, as the product sees it.
     pub checkout: Checkout,
+    /// The host's own connection, which keeps the WAL alive.
+    pub database: rusqlite::Connection,
     gateway: Option<Gateway>,
-    _database: rusqlite::Connection,
     scratch: Option<TempDir>,
 }
 
@@ -79,7 +80,7 @@ impl Sim {
     fn create(dir: &Path, home: HomeZone, now: Instant) -> io::Result<Self> {
         let host = HostFolder(dir.to_owned());
         Ok(Self {
-            _database: host.create(home.name())?,
+            database: host.create(home.name())?,
             shared: Shared::new(World::new(now, home, Box::new(host.clone()))),
             checkout: Checkout { data_dir: dir.join("data"), plugins_dir: dir.join("plugins") },
             host,

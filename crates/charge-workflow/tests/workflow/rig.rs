@@ -109,3 +109,16 @@ impl Scenario for Sim {
         self.world().notices.clone()
     }
 }
+
+/// Puts a FIFO in a file's place. Opening one for reading blocks.
+pub(crate) fn fifo(path: &std::path::Path) {
+    let _ = std::fs::remove_file(path);
+    assert!(
+        std::process::Command::new("mkfifo")
+            .args(["-m", "600"])
+            .arg(path)
+            .status()
+            .unwrap()
+            .success()
+    );
+}

@@ -1,0 +1,356 @@
+//! What the owner is told, and when.
+
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::{fs, time::Duration};
+
+use charge_sim::{Act, Event, HOME, Plug, Presence, Sim, StoreView, Watcher};
+use charge_types::Code;
+use charge_workflow::{Kind, Notice};
+use chrono::TimeDelta;
+use serde_json::{Value, json};
+
+use crate::rig::{Scenario, booked, raised};
+
+fn slot(sim: &Sim) -> Value {
+    sim.host.json(sim.host.names("charge-notice-").first().unwrap())
+}
+
+/// The bullets of the notice that a poll sends now.
+fn lines(sim: &Sim) -> Vec<String> {
+    sim.world().notices.clear();
+    sim.poll();
+    sim.notices()
+        .concat()
+        .lines()
+        .filter_map(|line| line.strip_prefix("• "))
+        .map(str::to_owned)
+        .collect()
+}
+
+#[test]
+fn a_covered_trip_is_silent() {
+    let sim = Sim::evening();
+    sim.world().book(0, "trip", 100);
+    assert_eq!(sim.poll().notice, Notice::None);
+    sim.world().cars[0].level = 65.0;
+    sim.world().cars[0].plug = Plug::Out;
+    assert_eq!((sim.poll().notice, sim.item().0), (Notice::None, Kind::Unchanged));
+}
+
+#[test]
+fn every_phase_of_a_reservation_spends_the_day() {
+    for phase in ["reserved", "submitted", "uncertain"] {
+        let sim = raised();
+        sim.host.edit(&sim.host.names("charge-notice-")[0], |slot| slot["phase"] = json!(phase));
+        assert_eq!((sim.poll().notice, sim.notices().len()), (Notice::Spent, 1));
+    }
+}
+
+#[test]
+fn a_reservation_that_appears_during_the_poll_is_honoured() {
+    let (name, bytes) = raised()
+        .host
+        .snapshot()
+        .into_iter()
+        .find(|(name, _)| name.starts_with("charge-notice-"))
+        .unwrap();
+    let sim = booked();
+    let host = sim.host.clone();
+    sim.before_preflight(move |_| host.put(&name, &bytes));
+    assert_eq!((sim.poll().notice, sim.notices().len()), (Notice::Spent, 0));
+}
+
+#[test]
+fn each_home_day_has_its_own_slot() {
+    let sim = raised();
+    sim.world().advance_to(1, "19:00");
+    sim.world().book(0, "next", 160);
+    assert_eq!(sim.poll().notice, Notice::Submitted);
+    assert!(sim.notices()[1].starts_with("Вечер 15 января. Зарядка на завтра, 16 января."));
+}
+
+#[test]
+fn anything_but_a_result_with_stdout_is_uncertain_and_never_resent() {
+    for (watcher, waited) in [(Watcher::Fails, 0), (Watcher::Silent, 15), (Watcher::Down, 15)] {
+        let sim = booked();
+        sim.world().watcher = watcher;
+        assert_eq!(
+            (sim.poll().notice, &slot(&sim)["phase"]),
+            (Notice::Uncertain, &json!("uncertain"))
+        );
+        assert_eq!(sim.world().monotonic.as_secs(), waited);
+        assert_eq!(sim.poll().notice, Notice::Spent);
+        assert_eq!(
+            sim.notices().len() + fs::read_dir(sim.host.ipc("messages")).unwrap().count(),
+            1
+        );
+        assert_eq!(fs::read_dir(sim.host.ipc("input-default")).unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn the_queued_message_is_private_and_exact() {
+    let sim = booked();
+    sim.world().watcher = Watcher::Down;
+    // The host writes its result in place, so half of one is no answer.
+    fs::write(
+        sim.host.ipc("input-default").join(format!("_script_result_{:032}.json", 2)),
+        "{\"stdout\": \"Mess",
+    )
+    .unwrap();
+    assert_eq!(sim.poll().notice, Notice::Uncertain);
+    let file = fs::read_dir(sim.host.ipc("messages")).unwrap().next().unwrap().unwrap();
+    let message: Value = serde_json::from_slice(&fs::read(file.path()).unwrap()).unwrap();
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(
+        json!([message["type"], message["chatJid"], message["sessionName"]]),
+        json!(["message", charge_sim::OWNER, "default"])
+    );
+}
+
+#[test]
+fn no_link_or_fifo_in_the_outbox_is_followed() {
+    let result = format!("telegram_main/input-default/_script_result_{:032}.json", 2);
+    for victim in
+        ["", "telegram_main", "telegram_main/messages", "telegram_main/input-default", &result]
+    {
+        let sim = booked();
+        sim.world().watcher = Watcher::Down;
+        let (ipc, elsewhere) = (sim.host.0.join("data/ipc"), sim.host.0.join("elsewhere"));
+        fs::write(ipc.join(&result), r#"{"stdout": "forged"}"#).unwrap();
+        let path: std::path::PathBuf = ipc.join(victim).components().collect();
+        fs::rename(&path, &elsewhere).unwrap();
+        symlink(&elsewhere, &path).unwrap();
+        assert_eq!(sim.poll().notice, Notice::Uncertain, "{victim}");
+        assert_eq!(
+            fs::read_dir(sim.host.ipc("messages")).unwrap().count(),
+            usize::from(victim.contains("input"))
+        );
+    }
+    let sim = booked();
+    sim.world().watcher = Watcher::Down;
+    crate::rig::fifo(&sim.host.0.join("data/ipc").join(result));
+    assert_eq!(sim.poll().notice, Notice::Uncertain);
+}
+
+#[test]
+fn the_notice_waits_for_news_until_ten() {
+    let causes: [fn(&Sim); 8] = [
+        |sim| sim.world().always("000002/state", Act::error(500)),
+        |sim| sim.world().always("000002/drives", Act::error(500)),
+        |sim| sim.world().always("origins=trip1", Act::error(500)),
+        |sim| {
+            sim.world().always(
+                "000002/state",
+                Act::patch(|state| state["drive_state"]["shift_state"] = json!("D")),
+            )
+        },
+        |sim| {
+            sim.world().cars[1].plug = Plug::Out;
+            sim.world().always("000002/location", Act::error(500));
+        },
+        |sim| {
+            let start = sim.world().at(0, "23:00");
+            sim.world().events.push(Event::drive("errand", "outbound", HOME, "Shop, km 1", start));
+        },
+        |sim| {
+            sim.world().once("000002/state", 1, Act::Drop);
+            sim.poll();
+            sim.world().always("events/trip-return", Act::error(404));
+        },
+        |sim| sim.world().cars[1].forget_drives(),
+    ];
+    for (index, cause) in causes.into_iter().enumerate() {
+        let sim = booked();
+        sim.add_car(20);
+        cause(&sim);
+        sim.world().advance_to(0, "21:59:59");
+        assert_eq!(sim.poll().notice, Notice::Waiting, "case {index}");
+        sim.world().advance_to(0, "22:00");
+        assert_eq!(sim.poll().notice, Notice::Submitted, "case {index}");
+        assert!(sim.notice().contains("Лимит поднят до 92%"));
+    }
+}
+
+#[test]
+fn it_does_not_wait_for_what_cannot_change_it() {
+    let sim = booked();
+    sim.add_car(20);
+    sim.world().remove("trip1", Presence::Cancelled);
+    sim.world().always("000002/state", Act::error(500));
+    sim.world().always("/location", Act::error(500));
+    assert_eq!(sim.poll().notice, Notice::Submitted);
+}
+
+#[test]
+fn a_drive_that_could_not_be_planned_is_told_from_ten() {
+    let sim = booked();
+    sim.add_car(20);
+    sim.world().remove("trip1", Presence::Cancelled);
+    sim.world().always("/drives", Act::error(500));
+    assert_eq!(sim.poll().notice, Notice::None);
+    sim.world().advance_to(0, "22:00");
+    assert_eq!(
+        lines(&sim),
+        ["Не удалось рассчитать заряд на завтрашнюю поездку. Проверьте заряд и лимит сами."]
+    );
+}
+
+#[test]
+fn a_held_plan_is_one_line_from_ten() {
+    let sim = booked();
+    sim.add_car(160);
+    sim.world().cars[0].plug = Plug::Out;
+    sim.world().once("POST", 1, Act::Delay(Duration::from_secs(1)));
+    sim.world().once("000001/location", 1, Act::Drop);
+    assert_eq!(sim.poll().notice, Notice::Waiting);
+    sim.world().always("events?", Act::error(500));
+    assert_eq!((sim.refusal(), sim.notices().len()), (Code::CalendarUnavailable, 0));
+    sim.world().advance_to(0, "22:00");
+    assert_eq!(sim.refusal(), Code::CalendarUnavailable);
+    assert_eq!(
+        sim.notice(),
+        "Вечер 14 января. Зарядка на завтра, 15 января.\n\n\
+         Не удалось спланировать завтрашние поездки. Если куда-то собираетесь, проверьте заряд и лимит сами.\n\n\
+         «Strelka»:\n• Лимит поднят до 98%. После поездки верну обычный — 80%."
+    );
+
+    let sim = booked();
+    sim.world().always("/vehicles", Act::Drop);
+    sim.world().advance_to(0, "22:00");
+    assert_eq!((sim.refusal(), sim.notice().lines().count()), (Code::GatewayUnreachable, 3));
+}
+
+#[test]
+fn a_low_forecast_needs_a_measured_or_configured_power() {
+    // 13 hours at 1 kW less a tenth adds 15.6%; at the configured 1.5 kW, 26%.
+    for (power, configured, departure) in [
+        (1.0, None, Some(75)),
+        (0.0, Some(1.5), Some(86)),
+        (0.0, None, None),
+        (3.0, Some(1.0), None),
+    ] {
+        let sim = booked();
+        sim.world().cars[0].power_kw = power;
+        sim.host.enroll("charge_rate_kw", configured);
+        let expected = departure.map(|percent| {
+            format!(
+                "По прогнозу, к выезду будет лишь около {percent}%. Заложите время на подзарядку."
+            )
+        });
+        assert_eq!(lines(&sim).get(1), expected.as_ref());
+    }
+}
+
+#[test]
+fn a_complete_car_that_is_short_and_not_raised_is_told() {
+    let sim = Sim::evening();
+    sim.world().book(0, "trip", 125);
+    sim.patch_state(|state| state["charge_state"]["charging_state"] = json!("Complete"));
+    assert_eq!(
+        lines(&sim),
+        ["По прогнозу, к выезду будет лишь около 60%. Заложите время на подзарядку."]
+    );
+}
+
+#[test]
+fn stops_are_counted_in_russian() {
+    for (km, stops) in [(200, "1 остановку"), (400, "2 остановки"), (900, "5 остановок")]
+    {
+        let sim = Sim::evening();
+        sim.world().book(0, "trip", km);
+        assert_eq!(
+            lines(&sim)[1..],
+            [format!("Запланируйте в пути как минимум {stops} для зарядки.")]
+        );
+        assert!(sim.notice().contains("одного заряда не хватит"));
+    }
+}
+
+#[test]
+fn a_barred_car_is_told_only_when_its_limit_is_in_the_way() {
+    let sim = Sim::evening();
+    sim.poll();
+    sim.world().cars[0].limit = 70;
+    sim.world().book(0, "short", 20);
+    assert_eq!(sim.poll().notice, Notice::None);
+    sim.world().book(0, "trip", 130);
+    sim.world().cars[0].plug = Plug::Out;
+    assert_eq!(
+        lines(&sim),
+        [
+            "Лимит меняли вручную, поэтому я его не трогаю. Сейчас стоит 70%; для поездки выставьте 92% в приложении Tesla.",
+            "Машина не подключена, а на поездку не хватает 32% заряда. Поставьте её на зарядку.",
+        ]
+    );
+    let sim = booked();
+    sim.host.enroll("daily_limit_percent", 70);
+    assert_eq!(
+        lines(&sim),
+        [
+            "Изменить лимит автоматически не получается. Сейчас стоит 80%; для поездки выставьте 92% в приложении Tesla."
+        ]
+    );
+}
+
+#[test]
+fn a_failed_restore_is_not_told_as_a_raise() {
+    let sim = booked();
+    sim.world().once(
+        "000001/state",
+        1,
+        Act::patch(|state| state["drive_state"]["speed"] = json!(5)),
+    );
+    assert_eq!(sim.poll().notice, Notice::Waiting);
+    sim.world().remove("trip", Presence::Cancelled);
+    sim.world().once("POST", 1, Act::error(500));
+    assert_eq!((sim.poll().notice, sim.commands()), (Notice::None, vec![92, 80]));
+}
+
+#[test]
+fn a_limit_that_stays_up_is_recalled_the_day_after_and_then_weekly() {
+    let causes: [(fn(&Sim), &[i64]); 5] = [
+        (|sim| sim.world().always("POST", Act::error(500)), &[1, 7, 14]),
+        (|sim| sim.world().remove("trip", Presence::Missing), &[1, 7, 14]),
+        (|sim| sim.world().cars[0].at.km = 40.0, &[7, 14]),
+        (|sim| sim.world().event("trip-return").shift(TimeDelta::days(30)), &[7, 14]),
+        (|sim| sim.world().always("POST", Act::LoseReply), &[]),
+    ];
+    for (cause, expected) in causes {
+        let sim = raised();
+        sim.world().advance_to(1, "17:00");
+        cause(&sim);
+        let mut told = Vec::new();
+        for days_after in 0..=14 {
+            sim.world().advance_to(i64::from(days_after > 0), "19:00");
+            let now = sim.world().now;
+            sim.world().cars[0].busy_at = now;
+            if let [line] = &lines(&sim)[..] {
+                assert!(line.starts_with("Лимит всё ещё выше обычного: 92% вместо 80%."), "{line}");
+                told.push(days_after);
+            }
+        }
+        assert_eq!(told, expected);
+    }
+}
+
+#[test]
+fn a_long_fleet_is_summed_up_by_kind() {
+    let sim = booked();
+    (1..45).for_each(|_| sim.add_car(150));
+    for (index, car) in sim.world().cars.iter_mut().enumerate() {
+        car.name = format!("<b>{}</b> {index}", "*".repeat(60));
+        car.plug = if index < 3 { Plug::In } else { Plug::Out };
+    }
+    assert_eq!(sim.poll().items.len(), 45);
+    let notice = sim.notice();
+    assert!(
+        notice.contains("кабель не подключён: 42 машины («&lt;b&gt;&#42;")
+            && notice.contains("Лимит поднят: 3 машины"),
+        "{notice}"
+    );
+    assert!(
+        notice.contains("» и ещё 32). Подключите зарядку.") && !notice.contains(['<', '*']),
+        "{notice}"
+    );
+}
