@@ -68,7 +68,8 @@ pub fn reread(id: &EventId) -> Read<Reread> {
                 _ => Reread::Unknown,
             },
             None if is_deleted(reply) => Reread::Cancelled,
-            None => Reread::Unknown,
+            None if matches!(reply.status, 404 | 410) => Reread::Unknown,
+            None => return Err(Code::CalendarUnavailable),
         })
     })
 }

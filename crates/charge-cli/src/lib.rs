@@ -4,5 +4,5 @@
 mod live;
 mod output;
 
-pub use live::{Live, System};
+pub use live::{Live, System, tunnel};
 pub use output::{Exit, Output, say, warn};

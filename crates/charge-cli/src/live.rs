@@ -51,11 +51,16 @@ pub struct Live {
     disk: PrivateDir,
 }
 
+/// The route through the config's gateway.
+pub fn tunnel(config: &Config) -> Result<Tunnel> {
+    Tunnel::new(&config.gateway_url, &config.gateway_roots()?)
+}
+
 impl Live {
     /// Reads the config and opens the store. It connects to nothing.
     pub fn open(config: Option<&Path>) -> Result<Self> {
         let config = Config::load(config)?;
-        let tunnel = Tunnel::new(&config.gateway_url, &config.gateway_roots()?)?;
+        let tunnel = tunnel(&config)?;
         let disk = PrivateDir::open(&config.checkout.data_dir)?;
         Ok(Self { checkout: config.checkout, tunnel, system: System::default(), disk })
     }

@@ -35,6 +35,12 @@ impl Moment {
         }
     }
 
+    /// The same moment, planned as if the evening had begun.
+    #[must_use]
+    pub fn as_evening(self) -> Self {
+        Self { evening: true, ..self }
+    }
+
     /// The span of the calendar that holds today's and tomorrow's drives.
     pub fn window(&self) -> (Instant, Instant) {
         (self.home.start(self.today, 0), self.home.start(self.today.next().next(), DAWN_HOUR))

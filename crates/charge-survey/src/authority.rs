@@ -2,7 +2,8 @@
 
 use charge_types::{Code, HomeZone, Result, limits};
 use enrollment::{Enrollment, Fleet, Policy};
-use gate_store::Binding;
+use gate_records::ChargeRecord;
+use gate_store::{Binding, Gates};
 use nanoclaw_host::MainGroup;
 
 use crate::Sources;
@@ -74,6 +75,15 @@ impl Authority {
     /// The owner's group.
     pub fn main(&self) -> &MainGroup {
         &self.main
+    }
+
+    /// The charge records of the enrolled epoch. The others are history.
+    pub fn current<'a>(&'a self, gates: &'a Gates) -> impl Iterator<Item = &'a ChargeRecord> {
+        gates
+            .charges
+            .iter()
+            .map(|stored| &**stored)
+            .filter(|record| *record.epoch() == self.enrollment.id)
     }
 
     /// What every gate must be bound to.

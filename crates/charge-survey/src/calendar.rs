@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use calendar_client::Page;
 use charge_planner::{Agenda, CarFacts, Due, Leg, Moment, Retained};
-use charge_types::{Code, Entry, FleetEntry, Instant, Reread, Result, Vin, limits};
+use charge_types::{Clock, Code, Entry, FleetEntry, Instant, Reread, Result, Vin, limits};
 use enrollment::Fleet;
 use gate_records::{ChargeRecord, LegRef};
-use gateway::{Answers, Ticket, Wave};
+use gateway::{Answers, Reads, Ticket, Wave};
 
 use crate::{Authority, Sources};
 
@@ -64,7 +64,8 @@ impl PlanTickets {
             let entries = list_window(
                 answers.take(self.first_page),
                 self.moment.window(),
-                sources,
+                sources.network,
+                sources.clock,
                 deadline,
             )?;
             Agenda::new(&entries, &self.moment, authority.enrollment(), fleet)
@@ -77,7 +78,8 @@ impl PlanTickets {
 pub fn list_window(
     first_page: Result<Page, Code>,
     (from, to): (Instant, Instant),
-    sources: &Sources<'_>,
+    network: &dyn Reads,
+    clock: &dyn Clock,
     deadline: Duration,
 ) -> Result<Vec<Entry>, Code> {
     let unfinished = |code| if code == Code::Deferred { Code::CalendarUnavailable } else { code };
@@ -85,8 +87,7 @@ pub fn list_window(
     for _ in 1..limits::CALENDAR_PAGES {
         let Some(token) = &listing.next else { break };
         let read = calendar_client::list(from, to, Some(token));
-        let page =
-            read.alone(sources.network, sources.clock.until(deadline)).map_err(unfinished)?;
+        let page = read.alone(network, clock.until(deadline)).map_err(unfinished)?;
         listing.entries.extend(page.entries);
         listing.next = page.next;
     }

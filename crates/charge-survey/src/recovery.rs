@@ -2,17 +2,22 @@
 
 use charge_types::Result;
 use gate_records::{ChargeRecord, Hold, Journal, Record};
-use gate_store::Store;
+use gate_store::{Gates, Store};
 
 use crate::Authority;
 
-/// The record that a poll starts from: the checkpoint of a command that was never sent, or an
-/// uncertain one's acceptance when its journal holds the receipt. Earlier epochs are history.
+/// The charge records that a poll starts from, in the inventory's order: the checkpoint of a
+/// command that was never sent, or an uncertain one's acceptance when its journal holds the
+/// receipt. Earlier epochs are history, and stay as they are.
 pub fn recovered(
     store: Store<'_>,
     authority: &Authority,
-    record: &ChargeRecord,
-) -> Result<ChargeRecord> {
+    gates: &Gates,
+) -> Result<Vec<ChargeRecord>> {
+    gates.charges.iter().map(|record| recover(store, authority, record)).collect()
+}
+
+fn recover(store: Store<'_>, authority: &Authority, record: &ChargeRecord) -> Result<ChargeRecord> {
     let recovered = match record.held(Hold::Uncertain) {
         _ if *record.epoch() != authority.enrollment().id => None,
         None => record.rolled_back(),

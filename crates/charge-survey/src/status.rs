@@ -25,9 +25,7 @@ impl Counts {
     /// Counts an inventory.
     pub fn of(gates: &Gates, authority: &Authority) -> Self {
         let mut counts = Self::default();
-        for record in
-            gates.charges.iter().filter(|record| *record.epoch() == authority.enrollment().id)
-        {
+        for record in authority.current(gates) {
             counts.states += 1;
             match record.phase() {
                 Phase::Idle => {}

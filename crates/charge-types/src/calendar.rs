@@ -19,6 +19,13 @@ impl Place {
         (!folded.is_empty()).then(|| Self { text: address.to_owned(), folded })
     }
 
+    /// The place for display. The drive engine may put live GPS here, and no output carries that.
+    pub fn shown(&self) -> &str {
+        let is_coordinates = self.text.split(',').all(|part| part.trim().parse::<f64>().is_ok())
+            && self.text.contains(',');
+        if is_coordinates { "(coordinates)" } else { &self.text }
+    }
+
     /// The place as it was written.
     pub fn as_str(&self) -> &str {
         &self.text

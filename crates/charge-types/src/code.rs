@@ -105,6 +105,11 @@ codes! {
     DistanceInvalid "distance_out_of_range" "The distance is out of range. Give a number from 0 to 100000 km.",
     DepartureInvalid "departure_out_of_range" "The departure is out of range. Give a time from now to 14 days ahead, with its offset, such as 2027-01-15T08:00:00-06:00.",
     ConfirmationMismatch "confirmation_mismatch" "The confirmation does not match, and nothing was changed. Pass --confirm with the car's alias followed by :set_charge_limit.",
+    TooLittleHistory "backtest_history_short" "No day of 50 km or more follows 30 days with at least 5 drives and 100 km. Ask for more --days, or drive on.",
+    HomeLabelUnseen "home_label_unseen" "Tessie shows none of home_saved_locations for this car, now or in its recent drives, and without one a trip is never restored. `charge-status draft` lists its labels; or check again with the car at home.",
+    OutboxUnavailable "outbox_unavailable" "The main group's IPC folders are missing, are links or are closed to this user, so a notice would be lost. Start the host once, and run as a user that can write there.",
+    HostTaskActive "host_task_active" "A host task polls for charging too. If cron runs charge-poll, pause that task; do not delete it, since the host would recreate it as active.",
+    HostTaskSparse "host_task_sparse" "A host task polls less often than every 30 minutes in the home evening. Pause it if cron runs charge-poll; otherwise schedule it as */15 * * * *.",
     RandomUnavailable "random_unavailable" "The system gave no random bytes for a request id. Check that getrandom is allowed here.",
 }
 

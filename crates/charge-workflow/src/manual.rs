@@ -44,7 +44,7 @@ pub fn set_limit(
 ) -> Result<Manual> {
     let writer = sources.store().lock(Lock::OrWait)?;
     let authority = Authority::establish(sources)?;
-    let mut records = sources.store().inventory(authority.binding())?.charges;
+    let mut gates = sources.store().inventory(authority.binding())?;
     let fleet = authority.fleet(sources)?;
     let car = fleet.require(selector)?;
     if confirmation.strip_suffix(":set_charge_limit") != Some(&car.alias) {
@@ -54,13 +54,11 @@ pub fn set_limit(
     }
     let broker =
         Broker { sources, authority: &authority, writer: &writer, commands: effects.commands };
-    let outcome = match broker.manual(&mut records, car, percent, &effects.ids.fresh()?)? {
+    let outcome = match broker.manual(&mut gates.charges, car, percent, &effects.ids.fresh()?)? {
         Answer::Accepted(_) => ManualOutcome::Accepted,
         Answer::Refused => ManualOutcome::Refused,
         Answer::Uncertain => ManualOutcome::Uncertain,
     };
-    let automation_stopped = records
-        .iter()
-        .any(|record| *record.vin() == car.vin && *record.epoch() == authority.enrollment().id);
+    let automation_stopped = authority.current(&gates).any(|record| *record.vin() == car.vin);
     Ok(Manual { vehicle: car.alias.clone(), percent, outcome, automation_stopped })
 }

@@ -23,8 +23,7 @@ pub fn poll(sources: &Sources<'_>, effects: &Effects<'_>) -> Result<Report> {
         Broker { sources, authority: &authority, writer: &writer, commands: effects.commands };
 
     // Recover. Every journal is read before anything is written, so a bad one changes no byte.
-    let records = gates.charges.iter().map(|record| recovered(sources.store(), &authority, record));
-    let records = records.collect::<Result<Vec<_>>>()?;
+    let records = recovered(sources.store(), &authority, &gates)?;
     for (stored, record) in gates.charges.iter_mut().zip(&records) {
         writer.replace(stored, record.clone(), &|| broker.fence())?;
     }

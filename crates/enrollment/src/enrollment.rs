@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use charge_types::json::{Fault, Node, Object};
+use charge_types::json::{Fault, Faults, Node, Object};
 use charge_types::{Code, Hex32, HomeZone, Limit, Result};
 
 use crate::policy::in_policy;
@@ -93,26 +93,47 @@ impl Enrollment {
         ])?;
         let selector = |node: Node<'_>| node.plain(SELECTOR_UNITS);
         let power = |kw: f64| (kw > 0.0 && kw <= 1000.0).then_some(kw);
-        let enrollment = Self {
-            id: id.text(Hex32::RULE, Hex32::parse)?,
-            home: home.zone()?,
-            owner_chat: owner.plain(200)?,
-            default_vehicle: default.nullable(selector)?,
-            daily_limit: daily.nullable(Node::limit)?,
-            home_labels: labels.list(1..=16, |label| label.plain(200))?,
-            event_vehicles: events.map(1000, 512, selector)?.into_iter().collect(),
-            person_vehicles: people.map(100, 254, selector)?.into_iter().collect(),
-            evening_hour: hour.whole(0..=23)?,
-            cold_buffer: cold.within(0.0..=2.0)?,
-            highway_buffer: highway.within(0.0..=2.0)?,
-            reserve_percent: reserve.within(0.0..=50.0)?,
-            charge_rate_kw: rate
-                .nullable(|node| node.number("must be a number above 0 and at most 1000", power))?,
+        let owner_chat = owner.plain(200).and_then(|chat| match owner_chats.contains(&chat) {
+            true => Ok(chat),
+            false => Err(owner.fault("must be one of owner_chats")),
+        });
+        let home_labels = labels.list(1..=16, |label| label.plain(200));
+        let home_labels =
+            home_labels.and_then(|list| labels.distinct("label", &list).map(|()| list.clone()));
+
+        let mut faults = Faults::default();
+        let id = faults.keep(id.text(Hex32::RULE, Hex32::parse));
+        let home = faults.keep(home.zone());
+        let owner_chat = faults.keep(owner_chat);
+        let default_vehicle = faults.keep(default.nullable(selector));
+        let daily_limit = faults.keep(daily.nullable(Node::limit));
+        let home_labels = faults.keep(home_labels);
+        let events = faults.keep(events.map(1000, 512, selector));
+        let people = faults.keep(people.map(100, 254, selector));
+        let evening_hour = faults.keep(hour.whole(0..=23));
+        let cold_buffer = faults.keep(cold.within(0.0..=2.0));
+        let highway_buffer = faults.keep(highway.within(0.0..=2.0));
+        let reserve_percent = faults.keep(reserve.within(0.0..=50.0));
+        let rate = faults.keep(
+            rate.nullable(|node| node.number("must be a number above 0 and at most 1000", power)),
+        );
+        let complete = || {
+            Some(Self {
+                id: id?,
+                home: home?,
+                owner_chat: owner_chat?,
+                default_vehicle: default_vehicle?,
+                daily_limit: daily_limit?,
+                home_labels: home_labels?,
+                event_vehicles: events?.into_iter().collect(),
+                person_vehicles: people?.into_iter().collect(),
+                evening_hour: evening_hour?,
+                cold_buffer: cold_buffer?,
+                highway_buffer: highway_buffer?,
+                reserve_percent: reserve_percent?,
+                charge_rate_kw: rate?,
+            })
         };
-        labels.distinct("label", &enrollment.home_labels)?;
-        if !owner_chats.contains(&enrollment.owner_chat) {
-            return Err(owner.fault("must be one of owner_chats"));
-        }
-        Ok(enrollment)
+        faults.or(complete())
     }
 }

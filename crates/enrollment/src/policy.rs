@@ -10,6 +10,8 @@ use crate::Enrollment;
 pub struct Policy {
     /// The chats that may be enrolled as the owner.
     pub owner_chats: Vec<String>,
+    /// The alias that the host's other Tessie features default to. It assigns no drive.
+    pub default_vehicle: Option<String>,
     pub(crate) selection: Selection,
     enrollment: Result<Enrollment>,
 }
@@ -77,7 +79,8 @@ impl Policy {
             Some(node) => Enrollment::read(node, &owner_chats),
             None => Err(Code::Unenrolled.into()),
         };
-        Ok(Self { owner_chats, selection, enrollment })
+        let default_vehicle = default.nullable(|node| node.bounded(UNBOUNDED))?;
+        Ok(Self { owner_chats, default_vehicle, selection, enrollment })
     }
 }
 

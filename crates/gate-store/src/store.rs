@@ -36,7 +36,11 @@ impl<'a> Store<'a> {
 
     /// Checks the directory, and reads `policy.json`.
     pub fn policy(self) -> Result<Vec<u8>> {
-        self.disk.verify()?;
+        self.disk.verify().and_then(|()| self.unverified_policy())
+    }
+
+    /// Reads `policy.json` for a diagnosis, which goes on past a fault of the directory.
+    pub fn unverified_policy(self) -> Result<Vec<u8>> {
         self.disk
             .read("policy.json")?
             .ok_or_else(|| Code::PolicyInvalid.at("policy.json: does not exist"))

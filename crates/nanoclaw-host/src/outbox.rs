@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use cap_fs_ext::DirExt;
 use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
-use charge_types::{Clock, Hex32, json};
+use charge_types::{Clock, Code, Hex32, Result, json};
+use rustix::fs::{Access, AtFlags};
 use serde_json::{Value, json};
 
 use crate::files::{Links, read_regular};
 use crate::{Checkout, MainGroup, Outbox};
 
+const MESSAGES: &str = "messages";
+const RESULTS: &str = "input-default";
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 
 impl Outbox for Checkout {
@@ -32,9 +35,8 @@ impl Outbox for Checkout {
             "groupFolder": to.folder,
             "timestamp": clock.now(),
         });
-        let group = Dir::open_ambient_dir(&self.data_dir, cap_std::ambient_authority())
-            .and_then(|data| data.open_dir_nofollow("ipc")?.open_dir_nofollow(&to.folder))
-            .and_then(|group| queue(&group, id, &message).map(|()| group));
+        let group =
+            self.group_folder(to).and_then(|group| queue(&group, id, &message).map(|()| group));
         let Ok(group) = group else { return false };
         loop {
             if let Some(result) = take_result(&group, id) {
@@ -48,9 +50,29 @@ impl Outbox for Checkout {
     }
 }
 
+impl Checkout {
+    fn group_folder(&self, group: &MainGroup) -> io::Result<Dir> {
+        let data = Dir::open_ambient_dir(&self.data_dir, cap_std::ambient_authority())?;
+        data.open_dir_nofollow("ipc")?.open_dir_nofollow(&group.folder)
+    }
+
+    /// Checks, without sending anything, that a message could be queued and its result read.
+    pub fn check_outbox(&self, group: &MainGroup) -> Result<()> {
+        for (name, access) in [(MESSAGES, Access::WRITE_OK), (RESULTS, Access::EXEC_OK)] {
+            let folder = self.group_folder(group).and_then(|group| group.open_dir_nofollow(name));
+            folder
+                .and_then(|folder| Ok(rustix::fs::accessat(folder, ".", access, AtFlags::empty())?))
+                .map_err(|error| {
+                    Code::OutboxUnavailable.at(format_args!("ipc/{}/{name}: {error}", group.folder))
+                })?;
+        }
+        Ok(())
+    }
+}
+
 /// The host takes every `*.json` at once, so the file gets that name only when it is whole.
 fn queue(group: &Dir, id: &Hex32, message: &Value) -> io::Result<()> {
-    let (messages, staged) = (group.open_dir_nofollow("messages")?, format!(".charge-{id}.tmp"));
+    let (messages, staged) = (group.open_dir_nofollow(MESSAGES)?, format!(".charge-{id}.tmp"));
     let mut file =
         messages.open_with(&staged, OpenOptions::new().write(true).create_new(true).mode(0o600))?;
     let queued = file
@@ -65,7 +87,7 @@ fn queue(group: &Dir, id: &Hex32, message: &Value) -> io::Result<()> {
 /// `None` while the result is absent or partial: the host writes it in place.
 fn take_result(group: &Dir, id: &Hex32) -> Option<Value> {
     let (results, name) =
-        (group.open_dir_nofollow("input-default").ok()?, format!("_script_result_{id}.json"));
+        (group.open_dir_nofollow(RESULTS).ok()?, format!("_script_result_{id}.json"));
     let (bytes, _) = read_regular(&results, name.as_ref(), Links::Refuse).ok()?;
     let result = serde_json::from_slice(&bytes).ok()?;
     // It may belong to the host's user, who then sweeps it.

@@ -9,7 +9,7 @@ mod tree;
 
 use serde::Serialize;
 
-pub use node::{Fault, Node, Object};
+pub use node::{Fault, Faults, Node, Object};
 pub use tree::Document;
 
 /// A number as JavaScript writes it: whole values have no `.0`.

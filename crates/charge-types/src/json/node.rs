@@ -24,6 +24,24 @@ impl fmt::Display for Fault {
     }
 }
 
+/// Gathers faults, so that a person can correct all of a file's mistakes at once.
+#[derive(Default)]
+pub struct Faults(Vec<String>);
+
+impl Faults {
+    const MOST: usize = 20;
+
+    /// The value, or `None` once its fault is noted.
+    pub fn keep<T>(&mut self, result: Result<T, Fault>) -> Option<T> {
+        result.map_err(|fault| self.0.extend((self.0.len() < Self::MOST).then_some(fault.0))).ok()
+    }
+
+    /// The value that was built from the kept parts, unless there was any fault.
+    pub fn or<T>(self, value: Option<T>) -> Result<T, Fault> {
+        value.filter(|_| self.0.is_empty()).ok_or_else(|| Fault(self.0.join("; ")))
+    }
+}
+
 /// The way from the root, as a list on the stack: it costs nothing until there is a fault.
 #[derive(Clone, Copy)]
 enum Path<'a> {
@@ -272,13 +290,13 @@ impl Object<'_> {
         &'s self,
         names: [&'s str; N],
     ) -> Result<[Node<'s>; N], Fault> {
-        if let Some((unknown, _)) = self.members.iter().find(|(key, _)| !names.contains(&&**key)) {
-            return Err(Path::Field(&self.path, unknown).fault("is not a known field"));
+        let (mut faults, mut nodes) = (Faults::default(), [Node::root(&Value::Null); N]);
+        for (unknown, _) in self.members.iter().filter(|(key, _)| !names.contains(&&**key)) {
+            faults.keep::<()>(Err(Path::Field(&self.path, unknown).fault("is not a known field")));
         }
-        let mut nodes = [Node::root(&Value::Null); N];
         for (node, name) in nodes.iter_mut().zip(names) {
-            *node = self.get(name)?;
+            *node = faults.keep(self.get(name)).unwrap_or(*node);
         }
-        Ok(nodes)
+        faults.or(Some(nodes))
     }
 }

@@ -142,7 +142,11 @@ fn only_exact_answers_prove_a_cancellation() {
         (google(410, "calendar", "deleted"), Code::LegUnknown),
         (google(410, "global", "gone"), Code::LegUnknown),
         (Act::Reply(410, Vec::new()), Code::LegUnknown),
-        (Act::json(200, &json!({ "id": "another", "status": "cancelled" })), Code::LegUnknown),
+        (google(500, "global", "deleted"), Code::CalendarUnavailable),
+        (
+            Act::json(200, &json!({ "id": "another", "status": "cancelled" })),
+            Code::CalendarUnavailable,
+        ),
         (Act::json(200, &json!({ "id": "trip-return" })), Code::LegUnknown),
         (Act::gateway(404, "connection_not_found"), Code::GatewayDenied),
         (Act::Drop, Code::GatewayUnreachable),

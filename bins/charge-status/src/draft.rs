@@ -1,0 +1,212 @@
+//! An enrollment for the operator to review. Printing it grants nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use charge_cli::{Live, Output, say, warn};
+use charge_survey::{Sources, look};
+use charge_types::text::{is_plain, printable};
+use charge_types::{Code, Ids, Instant, Limit, Location, Result, Vin, json, limits};
+use chrono::TimeDelta;
+use enrollment::{Enrollment, Fleet, Policy, Vehicle};
+use gate_store::{Binding, Gates};
+use gateway::{Answers, Ticket, Wave};
+use serde::Serialize;
+use serde_json::{Value, json};
+use tessie_client::History;
+
+use crate::terminal::with_progress;
+
+const EVENING_HOUR: u32 = 19;
+/// The two together covered about 95% of days in the back-tests of docs/energy.md, with room to spare.
+const ALLOWANCE: f64 = 0.1;
+const RESERVE_PERCENT: f64 = 10.0;
+
+/// How often each saved place was seen.
+type Visits = BTreeMap<String, usize>;
+
+/// The reads that show which saved places a car goes to.
+pub(crate) struct PlaceTickets(Ticket<Location>, Ticket<History>);
+
+impl PlaceTickets {
+    pub(crate) fn ask(wave: &mut Wave, vin: &Vin, now: Instant) -> Self {
+        Self(
+            wave.ask(tessie_client::location(vin)),
+            wave.ask(tessie_client::drives(vin, now - TimeDelta::days(30), now)),
+        )
+    }
+
+    /// Where it is, and where its recent drives ended if Tessie says so.
+    pub(crate) fn take(self, answers: &Answers) -> (Result<Location, Code>, Visits) {
+        (
+            answers.take(self.0),
+            answers.take(self.1).map(|history| history.saved_places).unwrap_or_default(),
+        )
+    }
+}
+
+#[derive(Serialize)]
+struct Draft {
+    enrollment: Value,
+    vehicles: Vec<Car>,
+    saved_locations: Vec<String>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Car {
+    vehicle: String,
+    vin: Vin,
+    limit: Option<Limit>,
+    /// The baseline to return to, while the car is above it.
+    still_raised_from: Option<Limit>,
+}
+
+pub(crate) fn run(live: &Live, output: Output) -> Result<()> {
+    let draft = with_progress("Reading the fleet", || draft(&live.sources(), &live.system))?;
+    output.answer(&draft, |draft| {
+        // Only the enrollment goes to stdout, so that it can be saved as it is.
+        say(format_args!("{:#}", draft.enrollment));
+        for car in &draft.vehicles {
+            let limit = car.limit.map_or("unknown".to_owned(), |limit| format!("{limit}%"));
+            warn(printable(&format!("{} is {}, limit {limit}.", car.vin, car.vehicle)));
+        }
+        warn(printable(&format!("Saved places seen: {:?}.", draft.saved_locations)));
+        draft.warnings.iter().for_each(|warning| warn(format_args!("Warning: {}", printable(warning))));
+        warn("Nothing was written. Review this with the owner, then save it as charge_automation in a version 3 policy.json.");
+    });
+    Ok(())
+}
+
+fn draft(sources: &Sources<'_>, ids: &dyn Ids) -> Result<Draft> {
+    let policy = Policy::parse(&sources.store().policy()?)?;
+    let registry = sources.host.registry()?;
+    let (home, main, old) = (registry.home?, registry.main?, policy.enrollment().ok());
+    let scan = sources.store().scan(Some(Binding { owner_chat: &main.jid, home }))?;
+    let fleet =
+        policy.admit(&tessie_client::inventory().alone(sources.network, limits::PLANNING)?)?;
+    let mut warnings: Vec<_> =
+        scan.faults.iter().take(5).map(|fault| format!("{}: {fault:#}", fault.code)).collect();
+    if !policy.owner_chats.contains(&main.jid) {
+        warnings.push(format!(
+            "The main group, {}, must be added to the policy's owner_chats.",
+            main.jid
+        ));
+    }
+    let (vehicles, visits) = survey(sources, &fleet, &scan.gates, old, &mut warnings);
+
+    // A working enrollment's choices carry over, so that a new epoch loses none of them.
+    let only_car = if let [car] = fleet.cars() { Some(car.vin.to_string()) } else { None };
+    let default = old.map_or_else(
+        || policy.default_vehicle.clone().or(only_car),
+        |old| old.default_vehicle.clone(),
+    );
+    let mut by_vin = |selector: &String| {
+        let vin = fleet.select(selector).map(|car| car.vin.to_string());
+        warnings.extend(
+            vin.is_none()
+                .then(|| format!("\"{selector}\" is not an admitted car; replace it with a VIN.")),
+        );
+        vin.unwrap_or_else(|| selector.clone())
+    };
+    let mut mapping = |pick: fn(&Enrollment) -> &BTreeMap<String, String>| -> BTreeMap<_, _> {
+        old.into_iter()
+            .flat_map(pick)
+            .map(|(key, selector)| (key.clone(), by_vin(selector)))
+            .collect()
+    };
+    let (events, people) =
+        (mapping(|old| &old.event_vehicles), mapping(|old| &old.person_vehicles));
+    let default = default.as_ref().map(by_vin);
+    if default.is_none() {
+        warnings.push("default_vehicle is null, so only mapped drives count. Set it to the VIN of the car that drives the rest.".into());
+    }
+    let labels =
+        old.map_or_else(|| Vec::from_iter(likeliest_home(&visits)), |old| old.home_labels.clone());
+    if labels.is_empty() {
+        warnings.push("No saved place was seen. Save the home in Tessie, and put its label in home_saved_locations.".into());
+    }
+    let enrollment = json!({
+        "schema_version": 2,
+        "enrollment_id": ids.fresh()?,
+        "home_timezone": home,
+        "owner_chat": main.jid,
+        "default_vehicle": default,
+        "daily_limit_percent": shared_daily_limit(&vehicles),
+        "home_saved_locations": labels,
+        "event_vehicles": events,
+        "person_vehicles": people,
+        "evening_hour": old.map_or(EVENING_HOUR, |old| old.evening_hour),
+        "cold_buffer_fraction": json::number(old.map_or(ALLOWANCE, |old| old.cold_buffer)),
+        "highway_buffer_fraction": json::number(old.map_or(ALLOWANCE, |old| old.highway_buffer)),
+        "reserve_percent": json::number(old.map_or(RESERVE_PERCENT, |old| old.reserve_percent)),
+        "charge_rate_kw": old.and_then(|old| old.charge_rate_kw).map(json::number),
+    });
+    Ok(Draft { enrollment, vehicles, saved_locations: visits.into_keys().collect(), warnings })
+}
+
+fn survey(
+    sources: &Sources<'_>,
+    fleet: &Fleet,
+    gates: &Gates,
+    old: Option<&Enrollment>,
+    warnings: &mut Vec<String>,
+) -> (Vec<Car>, Visits) {
+    let (mut wave, now) = (Wave::default(), sources.clock.now());
+    let tickets: Vec<_> = fleet
+        .cars()
+        .iter()
+        .map(|car| (car, look(&mut wave, &car.vin), PlaceTickets::ask(&mut wave, &car.vin, now)))
+        .collect();
+    let (answers, mut cars, mut visits) =
+        (wave.run(sources.network, limits::PLANNING), Vec::new(), Visits::new());
+    for (Vehicle { vin, alias }, asked, places) in tickets {
+        let limit =
+            asked.take(&answers, sources.clock.now()).0.and_then(|sighting| sighting.limit());
+        if let Err(code) = limit {
+            warnings.push(format!("{alias} has no usable limit ({code}). {}", code.message()));
+        }
+        let baseline = unrestored_baseline(gates, vin, old);
+        let still_raised_from =
+            baseline.filter(|baseline| limit.ok().is_none_or(|limit| limit > *baseline));
+        warnings.extend(still_raised_from.map(|baseline| {
+            format!("{alias} is still raised. It holds under a new enrollment until it is set back to {baseline}%, or shows daily_limit_percent.")
+        }));
+        cars.push(Car {
+            vehicle: alias.clone(),
+            vin: vin.clone(),
+            limit: limit.ok(),
+            still_raised_from,
+        });
+        let (location, ends) = places.take(&answers);
+        let here = location.ok().and_then(|location| location.label).map(|label| (label, 1));
+        for (label, count) in ends.into_iter().chain(here) {
+            *visits.entry(label).or_default() += count;
+        }
+    }
+    (cars, visits)
+}
+
+/// The baseline of a raise that was never restored. A record of the enrolled epoch supersedes older ones.
+fn unrestored_baseline(gates: &Gates, vin: &Vin, old: Option<&Enrollment>) -> Option<Limit> {
+    let records = || gates.charges.iter().filter(|record| record.vin() == vin);
+    let enrolled = records().find(|record| old.is_some_and(|old| old.id == *record.epoch()));
+    let relevant = records()
+        .filter(|record| enrolled.is_none_or(|enrolled| enrolled.epoch() == record.epoch()));
+    relevant.filter(|record| record.managed().is_some()).map(|record| record.baseline()).min()
+}
+
+/// The one daily limit of all the cars, if they have one. It is never a raised limit.
+fn shared_daily_limit(cars: &[Car]) -> Option<Limit> {
+    let limits: BTreeSet<_> =
+        cars.iter().map(|car| (car.limit, car.still_raised_from.or(car.limit))).collect();
+    limits.first().filter(|_| limits.len() == 1)?.1
+}
+
+/// A place called home, else the most visited one.
+fn likeliest_home(visits: &Visits) -> Option<String> {
+    let is_called_home = |label: &str| matches!(&*label.to_lowercase(), "home" | "дом");
+    let usable = visits.iter().filter(|(label, _)| is_plain(label, 200));
+    usable
+        .max_by_key(|(label, count)| (is_called_home(label), **count))
+        .map(|(label, _)| label.clone())
+}

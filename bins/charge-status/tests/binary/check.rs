@@ -1,0 +1,116 @@
+//! `check` names every fault in one run.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+
+use charge_sim::{Act, Sim};
+use serde_json::json;
+
+use crate::{booked, run};
+
+/// The codes of the faults, and after a `?` those of the warnings.
+fn found(sim: &Sim) -> String {
+    let check = run(sim, &["check", "--json"]);
+    assert!(
+        !check.out.contains("Birch") && !check.out.contains("\"Home"),
+        "an address or a label: {}",
+        check.out
+    );
+    let data = &check.json()["data"];
+    assert_eq!(check.code, Some(i32::from(data["faults"] != 0)));
+    let code = |finding: &serde_json::Value| {
+        Some(format!(
+            "{}{}",
+            if finding["status"] == "warning" { "?" } else { "" },
+            finding["code"].as_str()?
+        ))
+    };
+    data["checks"].as_array().unwrap().iter().filter_map(code).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_sound_install_has_no_fault() {
+    let sim = booked();
+    assert_eq!(found(&sim), "");
+    sim.world().cars[0].at.km = 30.0;
+    assert_eq!(found(&sim), "", "its drives end at home");
+    assert!(run(&sim, &["check"]).out.contains("No faults."));
+}
+
+#[test]
+fn independent_faults_are_all_named() {
+    let sim = booked();
+    fs::set_permissions(sim.host.store(), Permissions::from_mode(0o755)).unwrap();
+    sim.host.sql("UPDATE tz_state SET home_tz = 'Europe/Lisbon'");
+    fs::remove_dir(sim.host.ipc("messages")).unwrap();
+    fs::remove_file(
+        sim.host.0.join("plugins/nanoclaw-tesla/skills/tessie-ops/scripts/tessie_core.py"),
+    )
+    .unwrap();
+    sim.host.put("charge-state-x.json", "");
+    sim.host.put(&format!("charge-notice-{}.json", "0".repeat(64)), r#"{"schema_version":1}"#);
+    sim.host.enroll("person_vehicles", json!({ "Anna": "Ghost" }));
+    sim.host.enroll("home_saved_locations", json!(["Casa"]));
+    let mut world = sim.world();
+    world.always("events/", Act::gateway(403, "blocked_by_policy"));
+    world.always("maps", Act::json(200, &json!({ "status": "REQUEST_DENIED", "rows": [] })));
+    world.always("battery_health", Act::json(200, &json!({ "results": [] })));
+    drop(world);
+    assert_eq!(
+        found(&sim),
+        "store_unsafe home_timezone_mismatch outbox_unavailable charge_contracts_missing charge_notice_version charge_state_invalid \
+         gateway_denied maps_unavailable vehicle_not_admitted capacity_unmeasured home_label_unseen"
+    );
+    let text = run(&sim, &["check"]).out;
+    for part in [
+        "must have mode 0700",
+        "tessie_core.py",
+        "charge-state-x.json",
+        "person_vehicles names \"Ghost\"; admitted: \"Belka\"",
+    ] {
+        assert!(text.contains(part), "{part}: {text}");
+    }
+}
+
+#[test]
+fn gates_and_providers_are_checked_before_enrollment() {
+    let sim = booked();
+    sim.host.put("policy.json", charge_sim::policy(None).to_string());
+    sim.host.put(&format!("charge-state-{}.json", "0".repeat(64)), r#"{"schema_version":1}"#);
+    sim.world().always("GET", Act::Drop);
+    assert_eq!(found(&sim), "charge_unenrolled charge_state_version gateway_unreachable");
+}
+
+#[test]
+fn what_only_a_whole_plan_shows_is_a_fault_too() {
+    let sim = booked();
+    sim.host.enroll("daily_limit_percent", 70);
+    assert_eq!(found(&sim), "daily_limit_mismatch");
+    sim.world().event("trip-return").driver = Some("Anna".into());
+    assert_eq!(found(&sim), "driver_unmapped");
+}
+
+#[test]
+fn host_tasks_are_judged_by_the_home_evening() {
+    let (sim, active, sparse) =
+        (booked(), "?host_task_active", "?host_task_active host_task_sparse");
+    let home = format!("'{}'", sim.world().home.name());
+    for (kind, value, zone, status, expected) in [
+        ("cron", "0 19 * * *", &*home, "paused", ""),
+        ("cron", "0,30 18-23 * * *", &home, "active", active),
+        ("cron", "*/15 * * * *", "NULL", "active", active),
+        ("interval", "1800000", "NULL", "active", active),
+        ("cron", "0,31 18-23 * * *", &home, "active", sparse),
+        ("cron", "*/15 18-22 * * *", &home, "active", sparse),
+        ("cron", "*/15 * * * 1-5", &home, "active", sparse),
+        ("cron", "*/15 18-23 * * *", "'local'", "active", sparse),
+        ("interval", "3600000", "NULL", "active", sparse),
+        ("cron", "often", "NULL", "active", sparse),
+    ] {
+        sim.host.sql(&format!(
+            "REPLACE INTO scheduled_tasks VALUES ('cadence-registry::main::tessl__tessie-charge', X'00', NULL, '{kind}', '{value}', {zone}, '{status}'),
+             ('other', 'Say hello', NULL, 'cron', '0 9 * * *', NULL, 'active')"
+        ));
+        assert_eq!(found(&sim), expected, "{value}");
+    }
+}

@@ -1,0 +1,97 @@
+//! `draft` prints an enrollment that works.
+
+use charge_sim::{Car, Sim};
+use charge_workflow::Kind;
+use serde_json::{Value, json};
+
+use crate::{booked, poll, run};
+
+fn draft(sim: &Sim) -> (Value, String) {
+    let run = run(sim, &["draft"]);
+    (serde_json::from_str(&run.out).unwrap(), run.err)
+}
+
+fn enroll(sim: &Sim, enrollment: Value) {
+    sim.host.put("policy.json", charge_sim::policy(Some(enrollment)).to_string());
+}
+
+#[test]
+fn from_every_unenrolled_policy_a_draft_leads_to_a_raise() {
+    for automation in [
+        None,
+        Some(Value::Null),
+        Some(json!({ "schema_version": 1 })),
+        Some(json!({ "schema_version": 2 })),
+        Some(json!(7)),
+    ] {
+        let sim = booked();
+        sim.host.put("policy.json", charge_sim::policy(automation).to_string());
+        let (enrollment, _) = draft(&sim);
+        assert_eq!(
+            json!([
+                enrollment["default_vehicle"],
+                enrollment["daily_limit_percent"],
+                enrollment["home_saved_locations"]
+            ]),
+            json!(["5YJ3E1EA7KF000001", 80, ["Home"]])
+        );
+        assert_ne!(enrollment["enrollment_id"], draft(&sim).0["enrollment_id"]);
+        enroll(&sim, enrollment);
+        assert_eq!(poll(&sim).unwrap().items[0].kind, Kind::Raised);
+    }
+}
+
+#[test]
+fn a_raised_limit_is_never_drafted_as_the_daily_one_and_choices_carry_over() {
+    let sim = booked();
+    sim.host.enroll("person_vehicles", json!({ "Anna": "Belka" }));
+    sim.host.enroll("reserve_percent", 12.5);
+    poll(&sim).unwrap();
+    let (enrollment, notes) = draft(&sim);
+    assert_eq!(
+        json!([
+            enrollment["daily_limit_percent"],
+            enrollment["person_vehicles"],
+            enrollment["reserve_percent"]
+        ]),
+        json!([80, { "Anna": "5YJ3E1EA7KF000001" }, 12.5])
+    );
+    assert!(notes.contains("Belka is still raised"), "{notes}");
+
+    sim.world().cars[0].limit = 70;
+    poll(&sim).unwrap();
+    enroll(&sim, draft(&sim).0);
+    assert_eq!(
+        (poll(&sim).unwrap().items[0].kind, &sim.record(0)["baseline_limit"]),
+        (Kind::Raised, &json!(70))
+    );
+}
+
+#[test]
+fn several_cars_get_no_guessed_default_or_daily_limit() {
+    let sim = booked();
+    sim.host.put("policy.json", charge_sim::policy(None).to_string());
+    let second = Car::new(1, sim.world().now);
+    sim.world().cars.push(second);
+    assert_eq!(draft(&sim).0["daily_limit_percent"], 80);
+    sim.world().cars[1].limit = 70;
+    let data = &run(&sim, &["draft", "--json"]).json()["data"];
+    assert!(
+        data["enrollment"]["daily_limit_percent"].is_null()
+            && data["enrollment"]["default_vehicle"].is_null()
+    );
+    assert!(data["warnings"][0].as_str().unwrap().starts_with("default_vehicle is null"));
+}
+
+#[test]
+fn gates_of_another_zone_are_warned_of() {
+    let sim = booked();
+    poll(&sim).unwrap();
+    sim.host.sql("UPDATE tz_state SET home_tz = 'Europe/Lisbon'");
+    let (enrollment, notes) = draft(&sim);
+    assert!(
+        enrollment["home_timezone"] == "Europe/Lisbon"
+            && notes.contains("a new enrollment will not clear it"),
+        "{notes}"
+    );
+}

@@ -1,0 +1,37 @@
+//! The built `charge-status`, on the real clock, through the loopback gateway.
+
+#![allow(clippy::unwrap_used, clippy::print_stderr, clippy::type_complexity)]
+
+mod check;
+mod draft;
+mod forecast;
+mod plan;
+mod status;
+
+use charge_sim::{Run, Sim};
+use charge_workflow::{Effects, Report};
+
+/// An evening before a trip that needs 92%.
+fn booked() -> Sim {
+    let sim = Sim::serve(19);
+    sim.world().book(0, "trip", 150);
+    sim
+}
+
+/// Runs the binary, and fails the test if it changed the store, commanded a car or sent a notice.
+#[track_caller]
+fn run(sim: &Sim, args: &[&str]) -> Run {
+    let effects = || {
+        let world = sim.world();
+        (sim.host.snapshot(), world.commands(), world.notices.len())
+    };
+    let before = effects();
+    let run = Run::of(sim.command(env!("CARGO_BIN_EXE_charge-status")).args(args), b"");
+    assert_eq!(effects(), before);
+    run
+}
+
+fn poll(sim: &Sim) -> charge_types::Result<Report> {
+    let effects = Effects { commands: &sim.shared, outbox: &sim.checkout, ids: &sim.shared };
+    sim.with_sources(|sources| charge_workflow::poll(sources, &effects))
+}

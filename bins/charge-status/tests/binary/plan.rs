@@ -1,0 +1,145 @@
+//! `plan` says what the next poll does.
+
+use std::collections::BTreeSet;
+
+use charge_sim::{Act, Event, Plug, Presence, Sim};
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::{booked, poll, run};
+
+fn disturb(sim: &Sim, rng: &mut Rng, round: u32) {
+    let mut world = sim.world();
+    let car = rng.usize(..world.cars.len());
+    match rng.u8(..12) {
+        0 => world.cars[car].limit = rng.u32(50..=100),
+        1 => world.finish_drives(),
+        2 => world.remove("trip", rng.choice([Presence::Deleted, Presence::Missing]).unwrap()),
+        3 => world.cars[car].at.km = rng.choice([40.0, 900.0]).unwrap(),
+        4 => world.cars[car].forget_drives(),
+        5 => world.always(
+            rng.choice(["events?", "origins=trip1", "000001/state"]).unwrap(),
+            Act::error(500),
+        ),
+        6 => {
+            let start = world.at(1, "18:00");
+            world.events.push(Event::drive(
+                &format!("rental{round}"),
+                "outbound",
+                "A overseas, km 0",
+                "B overseas, km 90",
+                start,
+            ));
+        }
+        7 | 8 => world.book(0, &format!("more{round}"), rng.u32(5..200)),
+        _ => {
+            world.cars[car].plug =
+                rng.choice([Plug::Out, Plug::In, Plug::Stopped, Plug::NoPower]).unwrap()
+        }
+    }
+}
+
+#[test]
+fn the_plan_and_the_next_poll_agree() {
+    let mut kinds = BTreeSet::new();
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let sim = Sim::serve(rng.choice([19, 19, 22]).unwrap());
+        sim.world().book(0, "trip", rng.u32(100..220));
+        (0..rng.u8(..3)).for_each(|_| sim.add_car(rng.u32(20..300)));
+        // At a standstill, so that no percent changes between the two runs.
+        sim.world().cars.iter_mut().for_each(|car| {
+            (car.power_kw, car.level, car.hidden) = (0.0, rng.u32(20..90).into(), rng.u32(..3))
+        });
+        for round in 0..4 {
+            disturb(&sim, rng, round);
+            if round == 3 && rng.bool() {
+                sim.host.enroll("evening_hour", 23);
+                sim.world().finish_drives();
+            }
+            let plan = run(&sim, &["plan", "--json"]).json()["data"].take();
+            let mut world = sim.world();
+            (world.log, world.notices) = Default::default();
+            drop(world);
+            let report = poll(&sim);
+
+            let items = plan["items"].as_array().unwrap();
+            let commands: Vec<_> =
+                items.iter().filter_map(|item| item["next_poll_command"].get("percent")).collect();
+            assert_eq!(json!(sim.world().commands()), json!(commands), "seed {seed}");
+            if plan["evening"] == false {
+                continue;
+            }
+            assert_eq!(
+                json!(sim.world().notices),
+                json!(Vec::from_iter((plan["notice"] == "due").then_some(&plan["notice_text"]))),
+                "seed {seed}"
+            );
+            assert_eq!(
+                json!(report.as_ref().err().map(|refusal| refusal.code)),
+                plan["hold"]["code"],
+                "seed {seed}"
+            );
+            let Ok(report) = report else { continue };
+            assert_eq!(report.items.len(), items.len());
+            for (polled, planned) in report.items.iter().zip(items) {
+                assert!(
+                    json!(polled)
+                        .as_object()
+                        .unwrap()
+                        .iter()
+                        .all(|(field, value)| planned[field] == *value),
+                    "seed {seed}: {polled:?} {planned}"
+                );
+                kinds.insert(polled.kind);
+            }
+        }
+    }
+    assert_eq!(kinds.len(), 7, "every kind but unconfirmed and deferred: {kinds:?}");
+}
+
+#[test]
+fn before_the_evening_it_previews_the_evening() {
+    let sim = Sim::serve(9);
+    let mut world = sim.world();
+    world.book(0, "trip", 150);
+    let start = world.at(1, "20:00");
+    world.events.push(Event::drive(
+        "rental",
+        "outbound",
+        "Hotel overseas, km 0",
+        "Fair overseas, km 9",
+        start,
+    ));
+    drop(world);
+    let plan = run(&sim, &["plan"]);
+    for part in [
+        "starts at 18:00",
+        "150.0 km",
+        "left out: no road",
+        "300.0 km × 0.170 kWh/km × 1.20",
+        "Raise the limit to 92%.",
+        "Лимит поднят до 92%",
+    ] {
+        assert!(plan.out.contains(part), "{part}: {}", plan.out);
+    }
+    assert_eq!(
+        run(&sim, &["--json", "plan"]).json()["data"]["items"][0]["next_poll_command"],
+        Value::Null
+    );
+    sim.host.enroll("default_vehicle", Value::Null);
+    assert!(run(&sim, &["plan"]).out.contains("no mapping or default_vehicle"));
+}
+
+#[test]
+fn a_held_plan_names_its_block() {
+    let sim = booked();
+    sim.world().event("trip-return").driver = Some("Anna".into());
+    let plan = run(&sim, &["plan"]);
+    assert!(
+        plan.code == Some(1)
+            && plan.out.contains("driver_unmapped")
+            && plan.out.contains("[block trip-return]"),
+        "{plan:?}"
+    );
+}
