@@ -1,0 +1,176 @@
+//! The command line's three operations.
+
+use std::fs;
+use std::process::Command;
+
+use charge_sim::{Act, FOLDER, Run, Sim};
+use chrono::TimeDelta;
+use serde_json::{Value, json};
+
+use crate::{POLL, booked, has, run};
+
+#[test]
+fn a_healthy_raise_and_restore_print_nothing() {
+    let sim = booked();
+    let raise = run(&sim, &[]);
+    assert_eq!(
+        (raise.code, &*raise.out, &*raise.err, sim.world().log.len()),
+        (Some(0), "", "", 16)
+    );
+    sim.world().finish_drives();
+    assert_eq!(
+        run(&sim, &["--json"]).out,
+        r#"{"schema_version":1,"status":200,"data":{"schema_version":1,"changed":1,"held":0,"notice":"none","items":[{"kind":"restored","vehicle":"Belka","limit":80,"stops":0,"required_percent":null,"shortfall_percent":0,"code":null}]}}"#.to_owned() + "\n"
+    );
+    let world = sim.world();
+    assert_eq!((world.commands(), world.notices.len()), (vec![92, 80], 1));
+}
+
+#[test]
+fn an_idle_poll_asks_and_prints_nothing() {
+    let sim = Sim::serve(12);
+    sim.world().book(0, "trip", 150);
+    let idle = run(&sim, &[]);
+    assert_eq!((idle.code, &*idle.out, &*idle.err, sim.world().log.len()), (Some(0), "", "", 0));
+}
+
+#[test]
+fn a_hold_exits_3_and_a_refusal_1_each_with_a_next_step() {
+    let sim = booked();
+    sim.world().cars[0].name = "Bel\x1b[2Jka".into();
+    sim.world().once("POST", 1, Act::error(500));
+    let held = run(&sim, &[]);
+    assert_eq!((held.code, &*held.out), (Some(3), ""));
+    assert!(
+        held.err.starts_with(r"Bel\u{1b}[2Jka: command_uncertain: ")
+            && held.err.contains("new enrollment_id")
+    );
+
+    sim.host.enroll("evening_hour", "19");
+    let refused = run(&sim, &["--json"]);
+    assert_eq!(
+        (refused.code, &refused.json()["error"]["code"]),
+        (Some(1), &json!("charge_enrollment_invalid"))
+    );
+    assert!(run(&sim, &[]).err.ends_with("[policy.json: charge_automation.evening_hour: must be a whole number from 0 to 23, without quotes]\n"));
+    assert_eq!(run(&sim, &["--now"]).code, Some(2));
+}
+
+fn task(id: char, payload: Value) -> Value {
+    json!({ "type": "tessie_charge_request", "requestId": id.to_string().repeat(32), "sessionName": "maintenance", "payload": payload })
+}
+
+fn request(sim: &Sim, source: &str, payload: Value) -> Value {
+    let run = Run::of(
+        sim.command(POLL).args(["request", "--source", source]),
+        task('a', payload).to_string().as_bytes(),
+    );
+    assert_eq!(run.code, Some(0));
+    run.json()
+}
+
+#[test]
+fn the_wire_serves_the_main_group_alone() {
+    let sim = booked();
+    let operation = |name: &str| json!({ "schema_version": 1, "operation": name });
+    let departure = (sim.world().now + TimeDelta::days(1)).to_rfc3339();
+    let trip = json!({ "schema_version": 1, "operation": "estimate", "vehicle": "Belka", "distance_km": 300, "departure": departure });
+    for payload in [operation("poll"), operation("status"), trip.clone()] {
+        assert_eq!(
+            request(&sim, "whatsapp_main", payload)["error"]["code"],
+            "charge_source_denied"
+        );
+    }
+    assert_eq!(
+        request(&sim, FOLDER, json!({ "schema_version": 1, "operation": "poll", "role": "main" }))
+            ["error"]["code"],
+        "charge_request_invalid"
+    );
+    let endless = Run::of(
+        sim.command("sh").args(["-c", "exec \"$0\" request --source x < /dev/zero", POLL]),
+        b"",
+    );
+    assert_eq!(endless.json()["error"]["code"], "charge_request_invalid");
+    assert_eq!(
+        request(&sim, FOLDER, operation("status"))["data"],
+        json!({ "schema_version": 1, "states": 0, "active": 0, "held": 0, "owner_overrides": 0, "provider_operations": 0 })
+    );
+    assert!(sim.world().log.is_empty());
+    assert_eq!(request(&sim, FOLDER, trip)["data"]["required_percent"], 92);
+    assert_eq!(request(&sim, FOLDER, operation("poll"))["data"]["items"][0]["kind"], "raised");
+}
+
+#[test]
+fn the_reference_handler_publishes_replies_while_the_host_carries_the_notice() {
+    const HOST: &str = "
+        const [handler, dataDir, binary, config, folder, task] = process.argv.slice(1);
+        const { handleChargeRequest } = await import(handler);
+        await handleChargeRequest(JSON.parse(task), folder, { dataDir, binary, config });";
+    if !has("node") {
+        return;
+    }
+    let sim = booked();
+    let handle = |binary: &str, task: Value| {
+        let mut node = Command::new("node");
+        node.args([
+            "--input-type=module",
+            "-e",
+            HOST,
+            concat!(env!("CARGO_MANIFEST_DIR"), "/host/charge-request.mjs"),
+        ]);
+        let run = Run::of(
+            node.arg(&sim.checkout.data_dir)
+                .arg(binary)
+                .arg(sim.config())
+                .args([FOLDER, &task.to_string()]),
+            b"",
+        );
+        let result = sim
+            .host
+            .ipc("input-maintenance")
+            .join(format!("_script_result_{}.json", task["requestId"].as_str().unwrap()));
+        (
+            run.code,
+            fs::read(result)
+                .map(|bytes| serde_json::from_slice::<Value>(&bytes).unwrap())
+                .unwrap_or_default(),
+        )
+    };
+    let poll = json!({ "schema_version": 1, "operation": "poll" });
+    assert_eq!(handle(POLL, task('a', poll.clone())).1["data"]["notice"], "submitted");
+    assert_eq!(sim.world().notices.len(), 1);
+    assert_eq!(
+        handle("/no/such/binary", task('b', poll.clone())).1["error"]["code"],
+        "charge_handler_failed"
+    );
+    assert_eq!(handle(POLL, task('.', poll.clone())), (Some(1), Value::Null));
+
+    fs::remove_dir_all(sim.host.ipc("input-maintenance")).unwrap();
+    std::os::unix::fs::symlink(sim.host.store(), sim.host.ipc("input-maintenance")).unwrap();
+    assert_eq!(handle(POLL, task('c', poll)), (Some(1), Value::Null));
+}
+
+#[test]
+fn a_manual_limit_warns_first_and_exits_3_unless_accepted() {
+    let sim = booked();
+    run(&sim, &[]);
+    let set = |vehicle, percent, confirm| {
+        run(&sim, &["set-limit", "--vehicle", vehicle, "--percent", percent, "--confirm", confirm])
+    };
+    let confirm = "Belka:set_charge_limit";
+    assert_eq!(
+        [set("Belka", "49", confirm).code, set("Belka", "70", "yes").code],
+        [Some(2), Some(1)]
+    );
+    assert!(
+        set("Bleka", "70", confirm).err.ends_with("[admitted: \"Belka\" or 5YJ3E1EA7KF000001]\n")
+    );
+    assert_eq!(sim.record(0)["phase"], "active");
+    let done = set("Belka", "70", confirm);
+    assert_eq!(
+        (done.code, &*done.err),
+        (Some(0), "A manual limit stops the automation for this car until a new enrollment.\n")
+    );
+    assert_eq!(set("Belka", "70", confirm).code, Some(3));
+    assert_eq!(sim.record(0)["phase"], "owner_override");
+}

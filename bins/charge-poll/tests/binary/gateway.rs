@@ -1,0 +1,97 @@
+//! The real HTTPS client against a gateway that misbehaves.
+
+use std::fs;
+use std::time::Duration;
+
+use charge_sim::{Act, Run, Sim, TOKEN};
+use serde_json::json;
+
+use crate::{POLL, booked, run};
+
+#[test]
+fn a_wrong_token_or_ca_sends_nothing() {
+    let sim = booked();
+    let config = fs::read_to_string(sim.config()).unwrap();
+    fs::write(sim.config(), config.replace(TOKEN, "aoc_other")).unwrap();
+    assert_eq!(run(&sim, &["--json"]).json()["error"]["code"], "gateway_unreachable");
+
+    fs::write(sim.config(), config).unwrap();
+    let [ours, theirs] =
+        [&sim, &Sim::serve(12)].map(|sim| fs::read_to_string(sim.host.0.join("ca.pem")).unwrap());
+    fs::write(sim.host.0.join("ca.pem"), &theirs).unwrap();
+    assert_eq!(run(&sim, &["--json"]).json()["error"]["code"], "gateway_unreachable");
+    assert!(sim.world().log.is_empty());
+
+    fs::write(sim.host.0.join("ca.pem"), theirs + &ours).unwrap();
+    assert_eq!(run(&sim, &[]).code, Some(0));
+}
+
+#[test]
+fn proxy_and_certificate_variables_are_ignored() {
+    let (sim, decoy) = (booked(), Sim::serve(12));
+    let config = fs::read_to_string(decoy.config()).unwrap();
+    let url = config.split('"').find(|part| part.starts_with("http://")).unwrap();
+    let mut poll = sim.command(POLL);
+    poll.env("ALL_PROXY", url)
+        .env("HTTPS_PROXY", url)
+        .env("SSL_CERT_FILE", decoy.host.0.join("ca.pem"));
+    assert_eq!((Run::of(&mut poll, b"").code, decoy.world().log.len()), (Some(0), 0));
+    assert_eq!(sim.world().commands(), [92]);
+}
+
+#[test]
+fn a_command_is_never_redirected_or_retried() {
+    for act in [
+        Act::Reply(302, Vec::new()),
+        Act::Reply(307, Vec::new()),
+        Act::Drop,
+        Act::LoseReply,
+        Act::Flood,
+    ] {
+        let sim = booked();
+        sim.world().once("POST", 1, act);
+        assert_eq!(run(&sim, &["--json"]).json()["data"]["items"][0]["code"], "command_uncertain");
+        assert_eq!(sim.world().requests("command").len(), 1);
+    }
+}
+
+/// Runs a poll that may use 256 MiB of data and 30 s of processor time.
+fn capped(sim: &Sim) -> serde_json::Value {
+    Run::of(
+        sim.command("sh").args([
+            "-c",
+            "ulimit -d 262144 && ulimit -t 30 && exec \"$0\" --json",
+            POLL,
+        ]),
+        b"",
+    )
+    .json()
+}
+
+#[test]
+fn a_stalled_trickling_or_endless_reply_holds_only_its_car() {
+    let sim = booked();
+    (1..4).for_each(|_| sim.add_car(150));
+    for (car, act) in [(1, Act::Delay(Duration::from_secs(12))), (2, Act::Trickle), (3, Act::Flood)]
+    {
+        sim.world().always(&format!("00000{car}/drives"), act);
+    }
+    let items = &capped(&sim)["data"]["items"];
+    assert_eq!(
+        json!([items[0]["code"], items[1]["code"], items[2]["code"], items[3]["kind"]]),
+        json!(["provider_timeout", "provider_timeout", "provider_reply_too_large", "raised"])
+    );
+}
+
+#[test]
+fn a_reply_may_have_sixteen_mebibytes_and_no_more() {
+    for (size, code) in
+        [(16 << 20, json!(null)), ((16 << 20) + 1, json!("provider_reply_too_large"))]
+    {
+        let sim = booked();
+        let mut body = br#"{"status":"awake"}"#.to_vec();
+        body.resize(size, b' ');
+        sim.world().always("/status", Act::Reply(200, body));
+        assert_eq!(capped(&sim)["data"]["items"][0]["code"], code);
+    }
+}
