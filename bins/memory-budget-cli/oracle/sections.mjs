@@ -1,0 +1,84 @@
+// A memory file's sections according to commonmark.js, the reference for the Rust scanner.
+import { Parser } from "commonmark";
+
+/**
+ * @typedef {import("commonmark").Node} Node
+ * @typedef {{heading: string, chars: number, body_chars: number, exempt: boolean}} Section
+ * @typedef {{node: Node, firstLine: number, lastLine: number}} Heading
+ * @typedef {{refmap: object, processInlines: (document: Node) => void}} ParserInternals
+ */
+
+const NOT_MARKDOWN =
+  /^\uFEFF?(?:---(?:\r\n|\r|\n)[\w-]+:[^]*?[\r\n]---(?:\r\n|\r|\n|$))?/;
+
+/** @param {string} text */
+export function countScalars(text) {
+  return text.length - (text.match(/[\uD800-\uDBFF]/g)?.length ?? 0);
+}
+
+/** @param {string} name */
+function fold(name) {
+  return name.toLowerCase().normalize("NFC");
+}
+
+/** @param {Node} heading */
+function nameOf(heading) {
+  let name = "";
+  const walker = heading.walker();
+  for (let step = walker.next(); step; step = walker.next()) {
+    const { type, literal } = step.node;
+    if (type === "text" || type === "code") name += literal;
+    if (type === "softbreak" || type === "linebreak") name += " ";
+  }
+  return name.split(/\p{White_Space}+/u).filter(Boolean).join(" ");
+}
+
+/** @param {string} markdown */
+function topLevelHeadings(markdown) {
+  /** @type {Heading[]} */
+  const headings = [];
+  const parser = /** @type {Parser & ParserInternals} */ (new Parser());
+  const processInlines = parser.processInlines;
+  // Between its two passes the parser still has each heading's raw lines, which leave out the
+  // definitions that its source position includes, and has not yet used those definitions.
+  parser.processInlines = (document) => {
+    for (let node = document.firstChild; node; node = node.next) {
+      if (node.type !== "heading" || node.level > 2) continue;
+      const raw = /** @type {Node & {_string_content: string}} */ (node)._string_content;
+      const lastLine = node.sourcepos[1][0];
+      headings.push({ node, firstLine: lastLine - raw.split("\n").length + 1, lastLine });
+    }
+    parser.refmap = {};
+    processInlines.call(parser, document);
+  };
+  parser.parse(markdown);
+  return headings;
+}
+
+/**
+ * @param {string} source
+ * @param {string[]} exemptNames
+ * @returns {Section[]}
+ */
+export function sectionsOf(source, exemptNames) {
+  const markdown = source.replace(NOT_MARKDOWN, "");
+  const lineStarts = [0];
+  for (const ending of markdown.matchAll(/\r\n|\r|\n/g)) {
+    lineStarts.push(ending.index + ending[0].length);
+  }
+  const exempt = new Set(exemptNames.map(fold));
+  let underExemptTitle = false;
+  return topLevelHeadings(markdown).map(({ node, firstLine, lastLine }, index, headings) => {
+    const next = headings[index + 1];
+    const end = next ? lineStarts[next.firstLine - 1] : markdown.length;
+    const heading = nameOf(node);
+    const named = exempt.has(fold(heading));
+    if (node.level === 1) underExemptTitle = named;
+    return {
+      heading,
+      chars: countScalars(markdown.slice(lineStarts[firstLine - 1], end)),
+      body_chars: countScalars(markdown.slice(lineStarts[lastLine] ?? end, end)),
+      exempt: named || underExemptTitle,
+    };
+  });
+}
