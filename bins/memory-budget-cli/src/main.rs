@@ -51,10 +51,7 @@ fn run(args: &Args) -> Result<ExitCode, Failure> {
     if args.report {
         print(|out| report::write_table(out, &usage))?;
     } else if !args.check {
-        print(|out| {
-            serde_json::to_writer(&mut *out, &usage)?;
-            writeln!(out)
-        })?;
+        print(|out| usage.write_json(out))?;
     } else if usage.counted_chars > usage.budget {
         print(|out| report::write_excess(out, &usage))?;
         return Ok(ExitCode::from(OVER_BUDGET));

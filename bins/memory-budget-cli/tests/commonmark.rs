@@ -41,8 +41,9 @@ fn compare(oracle: PathBuf, documents: &[&str]) -> usize {
     let mut differences: Vec<String> = (lines.lines())
         .filter_map(|line| {
             let Expected { input, sections } = serde_json::from_str(line).unwrap();
-            let usage = measure(input.as_bytes(), &policy).unwrap();
-            let ours = serde_json::to_value(usage.sections).unwrap();
+            let mut json = Vec::new();
+            measure(input.as_bytes(), &policy).unwrap().write_json(&mut json).unwrap();
+            let ours = serde_json::from_slice::<Value>(&json).unwrap()["sections"].take();
             (ours != sections).then(|| format!("{input:?}\n  ours:   {ours}\n  theirs: {sections}"))
         })
         .collect();

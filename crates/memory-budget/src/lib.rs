@@ -16,6 +16,7 @@
 
 mod exempt;
 mod front_matter;
+mod json;
 mod lines;
 mod name;
 mod policy;

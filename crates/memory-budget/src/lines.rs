@@ -15,7 +15,11 @@ pub(crate) struct Line<'a> {
 pub(crate) fn lines(source: &str, mut start: usize) -> impl Iterator<Item = Line<'_>> {
     std::iter::from_fn(move || {
         let rest = source.get(start..).filter(|rest| !rest.is_empty())?;
-        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let length = match rest.as_bytes() {
+            // Empty lines are common, and not worth setting up a search for.
+            [b'\n', ..] => 0,
+            bytes => memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len()),
+        };
         let ending = match rest.as_bytes()[length..] {
             [] => 0,
             [b'\r', b'\n', ..] => 2,

@@ -25,17 +25,18 @@ fn may_be_markup(byte: u8) -> bool {
 /// Trims `text` and makes each run of Unicode white space one space.
 pub(crate) fn single_spaced(text: &str) -> Cow<'_, str> {
     let text = text.trim();
-    let mut after_space = false;
-    let is_single_spaced = text.chars().all(|character| {
-        let fits = if character == ' ' { !after_space } else { !character.is_whitespace() };
-        after_space = character == ' ';
-        fits
-    });
-    if is_single_spaced {
-        Cow::Borrowed(text)
-    } else {
+    let pairs = text.bytes().zip(text.bytes().skip(1));
+    if pairs.fold(false, |found, pair| found | may_be_other_white_space(pair)) {
         Cow::Owned(text.split_whitespace().collect::<Vec<_>>().join(" "))
+    } else {
+        Cow::Borrowed(text)
     }
+}
+
+/// Whether two bytes could start any white space but a single space. In UTF-8, all white space
+/// beyond ASCII starts with one of these four bytes.
+fn may_be_other_white_space((first, second): (u8, u8)) -> bool {
+    (first < b' ') | ((first == b' ') & (second == b' ')) | matches!(first, 0xc2 | 0xe1..=0xe3)
 }
 
 fn without_markup(content: &str) -> String {

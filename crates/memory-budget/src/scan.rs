@@ -65,10 +65,11 @@ impl<'a> Scanner<'a> {
         if depth == self.containers.depth() && self.continue_raw_block(&cursor) {
             return None;
         }
-        self.read_block_starts(line, cursor, depth)
+        self.read_block_starts(line, &mut cursor, depth)
     }
 
     /// Whether the line belongs to open fenced code or HTML, where nothing else can start.
+    #[inline]
     fn continue_raw_block(&mut self, cursor: &Cursor) -> bool {
         let is_last_line = match self.leaf {
             Leaf::FencedCode(fence) => !cursor.is_indented() && fence.is_closed_by(cursor.bytes()),
@@ -85,7 +86,7 @@ impl<'a> Scanner<'a> {
     fn read_block_starts(
         &mut self,
         line: Line<'a>,
-        mut cursor: Cursor<'a>,
+        cursor: &mut Cursor<'a>,
         mut depth: usize,
     ) -> Option<Heading<'a>> {
         let mut thematic_breaks = ThematicBreaks::default();
@@ -125,7 +126,7 @@ impl<'a> Scanner<'a> {
                 b'<' => {
                     let Some(end) = html::block_start(rest, after_paragraph) else { break };
                     self.start_leaf(depth, Leaf::Html(end));
-                    self.continue_raw_block(&cursor);
+                    self.continue_raw_block(cursor);
                     return None;
                 }
                 b'=' | b'-' | b'*' | b'_' | b'+' | b'0'..=b'9' => {

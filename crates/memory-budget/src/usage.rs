@@ -1,22 +1,16 @@
-//! The counts, and their form as output schema 1.
+//! The counts.
 
 use std::borrow::Cow;
 
-use serde::Serialize;
-use serde::ser::{SerializeStruct, Serializer};
-
 use crate::front_matter::markdown_start;
 use crate::name::heading_name;
-use crate::policy::{self, Policy};
+use crate::policy::Policy;
 use crate::scan::top_level_headings;
 
-const OUTPUT_SCHEMA_VERSION: u64 = 1;
-
-/// A memory file's size against its policy, in Unicode scalar values. It serialises as output
-/// schema 1.
+/// A memory file's size against its policy, in Unicode scalar values.
 #[derive(Debug)]
 pub struct Usage<'a> {
-    policy_sha256: &'a str,
+    pub(crate) policy_sha256: &'a str,
     pub total_chars: usize,
     /// The total without the exempt sections.
     pub counted_chars: usize,
@@ -27,7 +21,7 @@ pub struct Usage<'a> {
 }
 
 /// A top-level heading of level 1 or 2, and everything up to the next one.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Section<'a> {
     pub heading: Cow<'a, str>,
     pub chars: usize,
@@ -89,29 +83,4 @@ pub fn measure<'a>(bytes: &'a [u8], policy: &'a Policy) -> Result<Usage<'a>, Sou
         usage.sections.push(Section { heading: name, chars, body_chars, exempt });
     }
     Ok(usage)
-}
-
-#[derive(Serialize)]
-struct ExemptSection<'a> {
-    heading: &'a str,
-    chars: usize,
-}
-
-impl Serialize for Usage<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let exempt_sections: Vec<_> = (self.sections.iter().filter(|section| section.exempt))
-            .map(|section| ExemptSection { heading: &section.heading, chars: section.chars })
-            .collect();
-        let mut output = serializer.serialize_struct("Usage", 9)?;
-        output.serialize_field("schema_version", &OUTPUT_SCHEMA_VERSION)?;
-        output.serialize_field("policy_schema_version", &policy::SCHEMA_VERSION)?;
-        output.serialize_field("policy_sha256", self.policy_sha256)?;
-        output.serialize_field("total_chars", &self.total_chars)?;
-        output.serialize_field("counted_chars", &self.counted_chars)?;
-        output.serialize_field("budget", &self.budget)?;
-        output.serialize_field("section_max_chars", &self.section_max_chars)?;
-        output.serialize_field("exempt_sections", &exempt_sections)?;
-        output.serialize_field("sections", &self.sections)?;
-        output.end()
-    }
 }

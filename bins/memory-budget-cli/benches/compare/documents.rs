@@ -5,8 +5,10 @@ pub(crate) const EXEMPT_NAME: &str = "Active Rules";
 const WORDS: &str = "the deploy failed after a restart because of stale config and we moved it to \
     another host so check logs first when disk is full машина зарядка утром не отвечает 🚗";
 
-/// Documents that punish a careless scanner, by name. Each is built from a number of repeats.
-pub(crate) const AWKWARD: [(&str, fn(usize) -> String); 10] = [
+type FromRepeats = fn(usize) -> String;
+
+/// Documents that punish a careless scanner, by name.
+pub(crate) const AWKWARD: [(&str, FromRepeats); 10] = [
     ("headings", |n| "# a\n".repeat(n)),
     ("nested quotes", |n| ">".repeat(n)),
     ("nested items on one line", |n| "- ".repeat(n) + "a"),

@@ -1,0 +1,11 @@
+import js from "@eslint/js";
+
+export default [
+  js.configs.recommended,
+  {
+    languageOptions: {
+      globals: { console: "readonly", process: "readonly", TextDecoder: "readonly", URL: "readonly" },
+    },
+    rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
+  },
+];

@@ -1,0 +1,15 @@
+//! The library through its public interface.
+#![cfg(test)]
+
+mod policy;
+mod properties;
+mod sections;
+
+use memory_budget::Policy;
+
+const POLICY: &str = r#"{"schema_version": 1, "budget": 100, "section_max_chars": 50,
+    "max_source_bytes": 4000000, "exempt_headings": ["Rules", "Йод", "ΟΔΟΣ"]}"#;
+
+fn policy() -> Policy {
+    Policy::parse(POLICY.as_bytes()).unwrap()
+}
