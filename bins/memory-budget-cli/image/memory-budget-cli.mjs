@@ -9,6 +9,7 @@ const { status, signal, error } = spawnSync(binary, process.argv.slice(2), {
   argv0: process.argv[1],
 });
 if (status === null) {
-  console.error(`memory-budget-cli: ${binary} did not finish (${error?.message ?? signal}); check that it is installed and executable`);
+  const cause = error?.message ?? `killed by ${signal}`;
+  console.error(`memory-budget-cli: ${cause}; check that ${binary} is installed and can run`);
 }
 process.exitCode = status ?? 1;

@@ -30,9 +30,9 @@ pub struct Policy {
 pub enum PolicyError {
     #[error("it is not valid UTF-8; save it as UTF-8")]
     NotUtf8,
-    #[error("it is not one JSON object; look at line {line}, column {column}")]
+    #[error("it is not one object in strict JSON; look at line {line}, column {column}")]
     NotAnObject { line: usize, column: usize },
-    #[error("schema_version must be {SCHEMA_VERSION}, the only one this program reads")]
+    #[error("schema_version must be {SCHEMA_VERSION}, in digits alone; no other version is read")]
     UnsupportedVersion,
     #[error("{0} is missing")]
     MissingField(&'static str),
