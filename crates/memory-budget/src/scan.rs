@@ -69,7 +69,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Whether the line belongs to open fenced code or HTML, where nothing else can start.
-    #[inline]
+    #[inline(always)] // A call would keep the cursor in memory for every line.
     fn continue_raw_block(&mut self, cursor: &Cursor) -> bool {
         let is_last_line = match self.leaf {
             Leaf::FencedCode(fence) => !cursor.is_indented() && fence.is_closed_by(cursor.bytes()),
@@ -155,6 +155,7 @@ impl<'a> Scanner<'a> {
         self.leaf = leaf;
     }
 
+    #[inline(always)]
     fn add_paragraph_line(&mut self, line: Line, text: &str, depth: usize) {
         if matches!(self.leaf, Leaf::Paragraph { .. }) {
             self.definitions.continue_paragraph(text);
