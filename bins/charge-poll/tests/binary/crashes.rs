@@ -21,7 +21,7 @@ fn interrupted(sim: &Sim, args: &[&str], call: &str, fault: &str, nth: u32) -> b
 /// Runs `check` after each interruption and two clean polls, and returns how many there were.
 fn at_every_point(prepare: fn() -> Sim, args: &[&str], check: impl Fn(&Sim, &str)) -> u32 {
     let mut points = 0;
-    for (call, fault) in ["fsync", "/^rename"]
+    for (call, fault) in ["fsync", "?renameat", "renameat2"]
         .into_iter()
         .flat_map(|call| [(call, "signal=KILL"), (call, "error=EIO")])
     {

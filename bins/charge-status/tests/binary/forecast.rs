@@ -106,7 +106,7 @@ fn a_real_log_is_replayed_through_the_gateway() {
     drop(world);
     let long_days = km_by_age
         .range(TimeDelta::zero()..TimeDelta::days(730))
-        .filter(|(_, km)| **km >= 50.0)
+        .filter(|(_, km)| (**km * 10.0).round() >= 500.0)
         .count();
     let summary = &run(&sim, &["backtest", "--vehicle", "Belka", "--days", "730", "--json"]).json()
         ["data"]["summary"];

@@ -9,7 +9,7 @@ use charge_types::Code;
 use charge_workflow::Kind;
 use serde_json::json;
 
-use crate::rig::{NEXT_EPOCH, Scenario, booked, fifo, raised};
+use crate::rig::{NEXT_EPOCH, Scenario, booked, fifo, fixtures, raised};
 
 #[track_caller]
 fn assert_refused_untouched(sim: &Sim, code: Code) {
@@ -21,13 +21,6 @@ fn assert_refused_untouched(sim: &Sim, code: Code) {
 
 fn chmod(path: &Path, mode: u32) {
     fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
-}
-
-fn fixtures(folder: &str) -> impl Iterator<Item = (String, Vec<u8>)> {
-    let files = fs::read_dir(format!("{}/../../fixtures/{folder}", env!("CARGO_MANIFEST_DIR")))
-        .unwrap()
-        .flatten();
-    files.map(|file| (file.file_name().into_string().unwrap(), fs::read(file.path()).unwrap()))
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod drives;
 mod gates;
 mod notice;
 mod overrides;
+mod properties;
 mod providers;
 mod raise;
 mod request;

@@ -6,7 +6,7 @@ use charge_workflow::{Kind, Notice};
 use chrono::TimeDelta;
 use serde_json::json;
 
-use crate::rig::{Scenario, booked, held, raised};
+use crate::rig::{Scenario, booked, fixtures, held, raised};
 
 #[test]
 fn a_trip_is_raised_for_told_once_and_restored() {
@@ -52,16 +52,11 @@ fn a_raise_that_never_shows_stays_within_twenty_requests() {
 #[test]
 fn the_stored_records_are_the_contracts() {
     let sim = raised();
-    let fixture = |name: &str| {
-        std::fs::read(format!("{}/../../fixtures/gates/{name}", env!("CARGO_MANIFEST_DIR")))
-            .unwrap()
-    };
+    let samples: Vec<_> = fixtures("gates").collect();
     let mut written = sim.host.snapshot();
     written.remove("policy.json");
     assert_eq!(written.len(), 3);
-    for (name, bytes) in written {
-        assert_eq!(String::from_utf8(bytes), String::from_utf8(fixture(&name)), "{name}");
-    }
+    assert!(written.into_iter().all(|file| samples.contains(&file)));
 }
 
 #[test]

@@ -122,3 +122,14 @@ pub(crate) fn fifo(path: &std::path::Path) {
             .success()
     );
 }
+
+/// The names and bytes of the samples in a folder of `fixtures/`, in order.
+pub(crate) fn fixtures(folder: &str) -> impl Iterator<Item = (String, Vec<u8>)> {
+    let files =
+        std::fs::read_dir(format!("{}/../../fixtures/{folder}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap()
+            .flatten();
+    let files = files
+        .map(|file| (file.file_name().into_string().unwrap(), std::fs::read(file.path()).unwrap()));
+    files.collect::<std::collections::BTreeMap<_, _>>().into_iter()
+}
