@@ -26,13 +26,30 @@ const FAILED = JSON.stringify({
  * @param {Record<string, unknown>} task The parsed task file.
  * @param {string} folder The group folder in which the watcher found it, never a field of the task.
  * @param {Settings} settings
- * @returns {Promise<void>} Settles once the reply is published.
+ * @returns {Promise<boolean>} Whether a reply was published. It never rejects, since a rejection
+ *   that nobody awaits would end the host.
  */
-export async function handleChargeRequest(task, folder, { dataDir, binary, config }) {
+export function handleChargeRequest(task, folder, settings) {
+  return answer(task, folder, settings).then(
+    () => true,
+    () => {
+      console.error("tessie_charge_request: no reply, because its requestId, sessionName or results folder is unusable");
+      return false;
+    },
+  );
+}
+
+/**
+ * @param {Record<string, unknown>} task
+ * @param {string} folder
+ * @param {Settings} settings
+ * @returns {Promise<void>}
+ */
+async function answer(task, folder, { dataDir, binary, config }) {
   const { type, requestId, sessionName, payload } = task;
   // These two become parts of a path.
   if (typeof requestId !== "string" || !/^[a-f0-9]{32}$/.test(requestId) || (sessionName !== "default" && sessionName !== "maintenance")) {
-    throw new Error("tessie_charge_request has no valid requestId and sessionName");
+    throw new Error("unusable requestId or sessionName");
   }
   /** @type {string} */
   const reply = await new Promise((resolve) => {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use charge_cli::{Live, Output, say, warn};
+use charge_planner::admit_baseline;
 use charge_survey::{Sources, look};
 use charge_types::text::{is_plain, printable};
 use charge_types::{Code, Ids, Instant, Limit, Location, Result, Vin, json, limits};
@@ -17,7 +18,7 @@ use tessie_client::History;
 use crate::terminal::with_progress;
 
 const EVENING_HOUR: u32 = 19;
-/// The two together covered about 95% of days in the back-tests of docs/energy.md, with room to spare.
+/// For cold and for speed. Together they exceed what covered 95% of days in docs/energy.md.
 const ALLOWANCE: f64 = 0.1;
 const RESERVE_PERCENT: f64 = 10.0;
 
@@ -59,6 +60,8 @@ struct Car {
     limit: Option<Limit>,
     /// The baseline to return to, while the car is above it.
     still_raised_from: Option<Limit>,
+    #[serde(skip)]
+    unrestored: Vec<Limit>,
 }
 
 pub(crate) fn run(live: &Live, output: Output) -> Result<()> {
@@ -125,13 +128,25 @@ fn draft(sources: &Sources<'_>, ids: &dyn Ids) -> Result<Draft> {
     if labels.is_empty() {
         warnings.push("No saved place was seen. Save the home in Tessie, and put its label in home_saved_locations.".into());
     }
+    let daily = shared_daily_limit(&vehicles);
+    for car in &vehicles {
+        if let Some(Err(code)) =
+            car.limit.map(|limit| admit_baseline(limit, daily, &car.unrestored))
+        {
+            warnings.push(format!(
+                "As it stands, {} would hold under this enrollment ({code}). {}",
+                car.vehicle,
+                code.message()
+            ));
+        }
+    }
     let enrollment = json!({
         "schema_version": 2,
         "enrollment_id": ids.fresh()?,
         "home_timezone": home,
         "owner_chat": main.jid,
         "default_vehicle": default,
-        "daily_limit_percent": shared_daily_limit(&vehicles),
+        "daily_limit_percent": daily,
         "home_saved_locations": labels,
         "event_vehicles": events,
         "person_vehicles": people,
@@ -165,17 +180,24 @@ fn survey(
         if let Err(code) = limit {
             warnings.push(format!("{alias} has no usable limit ({code}). {}", code.message()));
         }
-        let baseline = unrestored_baseline(gates, vin, old);
+        let records = || gates.charges.iter().filter(|record| record.vin() == vin);
+        let unrestored: Vec<_> =
+            records().filter_map(|record| record.unrestored_baseline()).collect();
+        // The enrolled epoch knows the daily limit best, even if it was the owner who raised it for a trip.
+        let enrolled = records().find(|record| old.is_some_and(|old| old.id == *record.epoch()));
+        let baseline =
+            enrolled.map(|record| record.baseline()).or(unrestored.iter().min().copied());
         let still_raised_from =
-            baseline.filter(|baseline| limit.ok().is_none_or(|limit| limit > *baseline));
+            baseline.filter(|baseline| limit.is_ok_and(|limit| limit > *baseline));
         warnings.extend(still_raised_from.map(|baseline| {
-            format!("{alias} is still raised. It holds under a new enrollment until it is set back to {baseline}%, or shows daily_limit_percent.")
+            format!("{alias} is still raised above its daily {baseline}%. Set it back before enrolling, or enroll its present limit as daily_limit_percent.")
         }));
         cars.push(Car {
             vehicle: alias.clone(),
             vin: vin.clone(),
             limit: limit.ok(),
             still_raised_from,
+            unrestored,
         });
         let (location, ends) = places.take(&answers);
         let here = location.ok().and_then(|location| location.label).map(|label| (label, 1));
@@ -184,15 +206,6 @@ fn survey(
         }
     }
     (cars, visits)
-}
-
-/// The baseline of a raise that was never restored. A record of the enrolled epoch supersedes older ones.
-fn unrestored_baseline(gates: &Gates, vin: &Vin, old: Option<&Enrollment>) -> Option<Limit> {
-    let records = || gates.charges.iter().filter(|record| record.vin() == vin);
-    let enrolled = records().find(|record| old.is_some_and(|old| old.id == *record.epoch()));
-    let relevant = records()
-        .filter(|record| enrolled.is_none_or(|enrolled| enrolled.epoch() == record.epoch()));
-    relevant.filter(|record| record.managed().is_some()).map(|record| record.baseline()).min()
 }
 
 /// The one daily limit of all the cars, if they have one. It is never a raised limit.

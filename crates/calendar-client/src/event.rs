@@ -35,7 +35,7 @@ impl Event {
             return None;
         }
         Some(
-            self.block().map_or_else(
+            self.block().map(Box::new).map_or_else(
                 || Entry::Broken { id: self.id(), end: time(&self.end) },
                 Entry::Drive,
             ),

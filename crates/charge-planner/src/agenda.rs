@@ -102,7 +102,7 @@ impl Agenda {
 
 fn sound_blocks<'a>(entries: &'a [Entry], moment: &Moment) -> Result<Vec<&'a Block>> {
     let block = |entry: &'a Entry| match entry {
-        Entry::Drive(block) => Some(Ok(block)),
+        Entry::Drive(block) => Some(Ok(&**block)),
         Entry::Broken { end: Some(end), .. } if *end <= moment.now => None,
         Entry::Broken { id: Some(id), .. } => {
             Some(Err(Code::DriveBlockInvalid.at(format_args!("block {id}"))))

@@ -1,8 +1,8 @@
 //! What the owner is told this evening, and whether it is time to tell it.
 
 use charge_types::{Charging, Day, Limit};
-use energy_estimate::{Km, Percent, Supply};
-use gate_records::{Action, ChargeRecord, Hold, Phase};
+use energy_estimate::{Km, Supply};
+use gate_records::{Action, Attempt, ChargeRecord, Hold, Phase};
 
 use crate::{CarFacts, Context, Due, Kind, Need, Outcome, Sighting, charge_state};
 
@@ -42,7 +42,7 @@ pub struct TripNews {
 /// One thing to tell. Every number is a percentage, except the count of stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Line {
-    /// Short by `shortfall`, with no cable.
+    /// Short of the required charge, or of a full one, by `shortfall`; and with no cable.
     Unplugged { shortfall: u32 },
     /// Short, with a cable and no supply.
     NoPower { shortfall: u32 },
@@ -139,7 +139,7 @@ fn lines(context: &Context<'_>, car: &CarFacts, outcome: &Outcome) -> Vec<Line> 
     } else if context.moment.is_late() && car.itinerary.drives(Due::Tomorrow) {
         lines.push(Line::Unplanned);
     }
-    lines.extend(record.and_then(|record| reminder(context, car, record, outcome.limit)));
+    lines.extend(record.and_then(|record| reminder(context, car, record, outcome)));
     lines
 }
 
@@ -164,7 +164,12 @@ fn shortfall_line(
     limit: Limit,
     raised: bool,
 ) -> Option<Line> {
-    let shortfall = Some(need.shortfall).filter(|shortfall| *shortfall > 0)?;
+    // No plug gives more than a full battery; the rest is the line about stops.
+    let reachable = need.tomorrow.required.min(Limit::FULL.get());
+    let shortfall = need
+        .shortfall
+        .checked_sub(need.tomorrow.required - reachable)
+        .filter(|shortfall| *shortfall > 0)?;
     match sighting.state.charging {
         Charging::Disconnected => return Some(Line::Unplugged { shortfall }),
         Charging::NoPower => return Some(Line::NoPower { shortfall }),
@@ -172,25 +177,34 @@ fn shortfall_line(
         _ => {}
     }
     let mut state = charge_state(&sighting.state, limit, context.enrollment);
-    state.level = Percent(need.on_hand.0.max(0.0));
+    state.level = need.on_hand;
     // It was complete at the old limit; whether it starts again is not known.
     if raised && state.supply == Supply::Complete {
         return None;
     }
     let wait = (need.departs - context.moment.now).to_std().unwrap_or_default();
     let departure = state.after(wait, need.capacity).ok()??.0 as u32;
-    (departure < need.tomorrow.required.min(Limit::FULL.get()))
-        .then_some(Line::TooLittle { departure })
+    (departure < reachable).then_some(Line::TooLittle { departure })
 }
 
 fn reminder(
     context: &Context<'_>,
     car: &CarFacts,
     record: &ChargeRecord,
-    shown: Option<Limit>,
+    outcome: &Outcome,
 ) -> Option<Line> {
-    let (Phase::Active(_) | Phase::Held(..)) = record.phase() else { return None };
-    let (limit, baseline) = (shown.or(record.managed())?, record.baseline());
+    let is_todays = |attempt: &Attempt| {
+        attempt.attempted_at >= record.home().start(context.moment.today, 0).into()
+    };
+    let limit = match record.phase() {
+        // A command that is under way is no news, and a restore is silent.
+        _ if outcome.put_off => return None,
+        Phase::Held(Hold::Unconfirmed, attempt) if is_todays(attempt) => return None,
+        Phase::Active(managed) => outcome.limit.unwrap_or(*managed),
+        Phase::Held(..) => outcome.limit?,
+        Phase::Idle | Phase::OwnerOverride { .. } => return None,
+    };
+    let baseline = record.baseline();
     let days = context.moment.today.since(record.home().day(record.legs().last_end().instant()?));
     let is_back = car.sighting.as_ref().is_ok_and(|sighting| sighting.is_home(context.enrollment));
     let is_due =

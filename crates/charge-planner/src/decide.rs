@@ -145,7 +145,17 @@ fn reason_to_wait(
     if !car.retained.is_over() {
         return Ok(Some(Wait::Drives));
     }
-    let (sighting, _) = car.observed()?;
+    // A car can sleep at an airport for longer than its state stays fresh.
+    let is_elsewhere = car
+        .sighting
+        .as_ref()
+        .is_ok_and(|sighting| sighting.is_labelled_elsewhere(context.enrollment));
+    let (sighting, _) = match car.observed() {
+        Err(Code::StateStale) if is_elsewhere && car.retained.was_driven() => {
+            return Ok(Some(Wait::Away));
+        }
+        observed => observed?,
+    };
     let today =
         car.itinerary.drives(Due::Today).then(|| demand(Due::Today, context, car)).transpose()?;
     let next: Vec<&Block> = [(Due::Today, today), (Due::Tomorrow, need.map(|need| need.tomorrow))]

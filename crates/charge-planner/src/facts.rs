@@ -70,6 +70,12 @@ impl Sighting {
             && labelled.metres_to(position) <= SAME_PLACE_M
     }
 
+    /// Whether Tessie itself says that the car is at no home label.
+    pub(crate) fn is_labelled_elsewhere(&self, enrollment: &Enrollment) -> bool {
+        let Some(Ok(location)) = &self.location else { return false };
+        location.label.as_ref().is_none_or(|label| !enrollment.home_labels.contains(label))
+    }
+
     pub(crate) fn location_failure(&self) -> Option<Code> {
         self.location.as_ref()?.as_ref().err().copied()
     }

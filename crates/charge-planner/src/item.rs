@@ -29,8 +29,8 @@ pub struct Item {
 impl Item {
     /// One car's outcome.
     pub fn new(context: &Context<'_>, car: &CarFacts, outcome: &Outcome) -> Self {
-        let stays_home =
-            (context.moment.evening && !car.itinerary.drives(Due::Tomorrow)).then_some(0);
+        let is_planned = context.moment.evening && context.plan_hold.is_none();
+        let stays_home = (is_planned && !car.itinerary.drives(Due::Tomorrow)).then_some(0);
         Self {
             kind: outcome.kind,
             vehicle: car.vehicle.alias.clone(),

@@ -22,5 +22,6 @@ pub use item::Item;
 pub use itinerary::{Fate, Itinerary, Pair, Roads, Stage};
 pub use moment::Moment;
 pub use need::{Need, allowances, charge_state, energy_code};
+pub use observe::admit_baseline;
 pub use outcome::{Kind, Outcome};
 pub use retained::Retained;

@@ -45,7 +45,8 @@ impl Need {
             (&sighting.state, car.measurements.as_ref().map_err(|code| *code)?);
         let (today, tomorrow) =
             (demand(Due::Today, context, car)?.trip, demand(Due::Tomorrow, context, car)?);
-        let on_hand = Percent(state.usable - today.0);
+        // Legs that take more than the car holds are charged for on the way.
+        let on_hand = Percent((state.usable - today.0).max(0.0));
         let cannot_charge_first = state.charging == Charging::Disconnected
             && !sighting.is_home(context.enrollment)
             && !car.itinerary.drives(Due::Today);

@@ -1,6 +1,6 @@
 //! What a look at the car does to its record, before any planning.
 
-use charge_types::Code;
+use charge_types::{Code, Limit};
 use gate_records::ChargeRecord;
 
 use crate::{CarFacts, Context};
@@ -15,14 +15,7 @@ pub(crate) fn observe(context: &Context<'_>, car: &CarFacts) -> Result<Option<Ch
     };
     let Some(record) = &car.record else {
         let enrollment = context.enrollment;
-        // A limit that an earlier epoch raised must never become the daily one.
-        let is_daily = enrollment.daily_limit == Some(limit);
-        if !is_daily && car.earlier_baselines.iter().any(|baseline| *baseline != limit) {
-            return Err(Code::StillRaised);
-        }
-        if !is_daily && enrollment.daily_limit.is_some() {
-            return Err(Code::BaselineMismatch);
-        }
+        admit_baseline(limit, enrollment.daily_limit, &car.earlier_baselines)?;
         let (owner, vin, today) = (&enrollment.owner_chat, &car.vehicle.vin, context.moment.today);
         return Ok(Some(ChargeRecord::first_sight(
             owner,
@@ -37,4 +30,20 @@ pub(crate) fn observe(context: &Context<'_>, car: &CarFacts) -> Result<Option<Ch
         Some(expected) if expected != limit => record.overridden(),
         _ => record.read_back(limit, sighting.state.at.into()).unwrap_or_else(|| record.clone()),
     }))
+}
+
+/// Whether the limit that a car shows at first sight may become its baseline. One that an earlier
+/// epoch raised must never do so, unless the operator has enrolled it as the daily limit.
+pub fn admit_baseline(
+    shown: Limit,
+    daily: Option<Limit>,
+    earlier_baselines: &[Limit],
+) -> Result<(), Code> {
+    if daily == Some(shown) {
+        Ok(())
+    } else if earlier_baselines.iter().any(|baseline| *baseline != shown) {
+        Err(Code::StillRaised)
+    } else {
+        daily.map_or(Ok(()), |_| Err(Code::BaselineMismatch))
+    }
 }

@@ -29,7 +29,7 @@ impl Retained {
         let mut retained = Self::default();
         for (leg, reread) in rereads {
             let block = match reread {
-                Ok(Reread::Live(block)) if block.key == leg.key => block,
+                Ok(Reread::Live(block)) if block.key == leg.key => *block,
                 Ok(Reread::Cancelled) => {
                     let Some(twin) = agenda.and_then(|agenda| agenda.twin(&leg.key)) else {
                         continue;

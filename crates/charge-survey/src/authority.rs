@@ -19,16 +19,11 @@ pub struct Authority {
 impl Authority {
     /// Reads and checks everything that charging rests on.
     pub fn establish(sources: &Sources<'_>) -> Result<Self> {
-        let registry = sources.host.registry();
         // First, so that another group learns nothing about the policy.
-        if let Some(folder) = sources.caller
-            && registry.clone()?.main?.folder != folder
-        {
-            return Err(Code::SourceNotMain.into());
-        }
+        Self::require_caller(sources)?;
         let policy = Policy::parse(&sources.store().policy()?)?;
         let enrollment = policy.enrollment()?.clone();
-        let registry = registry?;
+        let registry = sources.host.registry()?;
         Self::require_home(&enrollment, registry.home?)?;
         let main = registry.main?;
         Self::require_owner(&enrollment, &main)?;
@@ -38,6 +33,16 @@ impl Authority {
             .into_iter()
             .next()
             .map_or(Ok(Self { policy, enrollment, main }), Err)
+    }
+
+    /// Refuses a request from any folder but the main group's.
+    pub fn require_caller(sources: &Sources<'_>) -> Result<()> {
+        match sources.caller {
+            Some(folder) if sources.host.registry()?.main?.folder != folder => {
+                Err(Code::SourceNotMain.into())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Refuses unless the enrollment names the host's home zone.

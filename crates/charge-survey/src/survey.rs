@@ -99,8 +99,7 @@ fn unseen(
         record: current.first().copied().cloned(),
         earlier_baselines: earlier
             .iter()
-            .filter(|record| record.managed().is_some())
-            .map(|record| record.baseline())
+            .filter_map(|record| record.unrestored_baseline())
             .collect(),
         sighting: Err(why_unseen),
         retained,

@@ -79,7 +79,7 @@ pub struct Block {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Entry {
     /// A drive.
-    Drive(Block),
+    Drive(Box<Block>),
     /// A block that cannot be understood.
     Broken {
         /// Its id, if that is sound.
@@ -93,7 +93,7 @@ pub enum Entry {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reread {
     /// It is still a drive.
-    Live(Block),
+    Live(Box<Block>),
     /// Calendar said exactly that it is cancelled or deleted.
     Cancelled,
     /// Anything else, which proves nothing.

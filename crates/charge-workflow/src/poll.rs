@@ -16,6 +16,8 @@ use crate::{Effects, Notice, Report};
 /// Runs one poll. A held plan ends as a refusal, after everything that it does not block.
 pub fn poll(sources: &Sources<'_>, effects: &Effects<'_>) -> Result<Report> {
     let started = sources.clock.monotonic();
+    // Another group must not get to hold the lock.
+    Authority::require_caller(sources)?;
     let writer = sources.store().lock(Lock::OrRefuse)?;
     let authority = Authority::establish(sources)?;
     let mut gates = sources.store().inventory(authority.binding())?;

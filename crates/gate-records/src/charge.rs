@@ -175,6 +175,11 @@ impl ChargeRecord {
         }
     }
 
+    /// The baseline, while the car may not have been returned to it.
+    pub fn unrestored_baseline(&self) -> Option<Limit> {
+        self.managed().map(|_| self.baseline)
+    }
+
     /// The attempt whose effect is not confirmed.
     pub fn pending(&self) -> Option<&Attempt> {
         match &self.phase {

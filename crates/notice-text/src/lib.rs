@@ -19,8 +19,15 @@ pub fn render(briefing: &Briefing) -> String {
             "\n\nНе удалось спланировать завтрашние поездки. Если куда-то собираетесь, проверьте заряд и лимит сами.",
         );
     }
+    let mut lines = briefing.cars.iter().flat_map(|car| &car.lines);
+    let closing = match briefing.plan_held || lines.any(invites_a_manual_limit) {
+        true => {
+            "\n\nЕсли измените лимит вручную, я перестану им управлять, пока автоматику не включат заново."
+        }
+        false => "",
+    };
     let message = |paragraphs: Vec<String>| {
-        paragraphs.iter().fold(opening.clone(), |text, next| text + "\n\n" + next)
+        paragraphs.iter().fold(opening.clone(), |text, next| text + "\n\n" + next) + closing
     };
     let mut text = message(briefing.cars.iter().map(paragraph).collect());
     for names in (0..=summary::MOST_NAMES).rev() {
@@ -33,47 +40,59 @@ pub fn render(briefing: &Briefing) -> String {
 }
 
 fn paragraph(car: &CarNews) -> String {
-    let heading = match car.trip.map(|trip| (trip.distance.0.ceil(), trip.required)) {
-        Some((km, required @ ..=100)) => format!(": завтра {km} км, нужно {required}% заряда."),
-        Some((km, _)) => format!(": завтра {km} км, одного заряда не хватит."),
-        None => ":".to_owned(),
+    let (heading, goal) = match car.trip.map(|trip| (trip.distance.0.ceil(), trip.required)) {
+        Some((km, required @ ..=100)) => {
+            (format!(": завтра {km} км, с запасом нужно {required}% заряда."), "нужного")
+        }
+        Some((km, _)) => (format!(": завтра {km} км, одного заряда не хватит."), "полного"),
+        None => (":".to_owned(), "нужного"),
     };
-    car.lines
-        .iter()
-        .fold(name::quoted(&car.name) + &heading, |text, line| text + "\n• " + &sentence(*line))
+    car.lines.iter().fold(name::quoted(&car.name) + &heading, |text, line| {
+        text + "\n• " + &sentence(*line, goal)
+    })
+}
+
+/// Whether the line's advice, if followed, becomes an override of a car that is still automated.
+fn invites_a_manual_limit(line: &Line) -> bool {
+    matches!(line, Line::Held { .. } | Line::Unplanned | Line::StillRaised { .. })
 }
 
 /// No sentence has the car's name for its subject, since a name can be of any gender.
-fn sentence(line: Line) -> String {
+fn sentence(line: Line, goal: &str) -> String {
+    let missing = |shortfall| format!("до {goal} заряда не хватает {shortfall}%");
+    let set = |limit, target| {
+        format!(
+            "Сейчас стоит {limit}%: выставьте {target}% в приложении Tesla, а после поездки верните обычный лимит."
+        )
+    };
+    let stopped = "Повторять её я не буду, и автоматика для этой машины остановлена.";
     match line {
         Line::Raised { to, baseline } => {
             format!("Лимит поднят до {to}%. После поездки верну обычный — {baseline}%.")
         }
-        Line::RaiseUnconfirmed { to } => {
-            format!(
-                "Запрос на лимит {to}% принят, но машина его пока не подтвердила. Проверьте лимит в приложении Tesla."
-            )
-        }
+        Line::RaiseUnconfirmed { to } => format!(
+            "Команда установить лимит {to}% принята, но машина пока не подтвердила изменение. Проверьте лимит в приложении Tesla."
+        ),
         Line::RaiseRefused { to, baseline } => format!(
-            "Команда установить лимит {to}% отклонена, и повторять её я не буду. Выставьте лимит в приложении Tesla, а после поездки верните {baseline}%."
+            "Команда установить лимит {to}% отклонена. {stopped} Выставьте {to}% в приложении Tesla, а после поездки верните {baseline}%."
         ),
         Line::RaiseUncertain { to, baseline } => format!(
-            "Неизвестно, сработала ли команда установить лимит {to}%, и повторять её я не буду. Проверьте лимит в приложении Tesla, а после поездки верните {baseline}%."
+            "Неизвестно, сработала ли команда установить лимит {to}%. {stopped} Проверьте лимит в приложении Tesla, а после поездки верните {baseline}%."
         ),
         Line::Unplugged { shortfall } => {
-            format!(
-                "Машина не подключена, а на поездку не хватает {shortfall}% заряда. Поставьте её на зарядку."
-            )
+            format!("Машина не подключена, а {}. Поставьте машину на зарядку.", missing(shortfall))
         }
         Line::NoPower { shortfall } => format!(
-            "Кабель вставлен, но питания нет, а на поездку не хватает {shortfall}% заряда. Проверьте зарядную станцию."
+            "Кабель вставлен, но питания нет, а {}. Проверьте зарядную станцию.",
+            missing(shortfall)
         ),
         Line::Stopped { shortfall } => format!(
-            "Зарядка остановлена, а на поездку не хватает {shortfall}% заряда. Запустите её в приложении Tesla."
+            "Зарядка остановлена, а {}. Возобновите зарядку в приложении Tesla.",
+            missing(shortfall)
         ),
         Line::TooLittle { departure } => {
             format!(
-                "По прогнозу, к выезду будет лишь около {departure}%. Заложите время на подзарядку."
+                "По прогнозу, к выезду будет лишь около {departure}% заряда. Заложите время на подзарядку."
             )
         }
         Line::Stops(stops) => {
@@ -82,12 +101,12 @@ fn sentence(line: Line) -> String {
                 counted(stops as usize, ["остановку", "остановки", "остановок"])
             )
         }
-        Line::Overridden { limit, target } => format!(
-            "Лимит меняли вручную, поэтому я его не трогаю. Сейчас стоит {limit}%; для поездки выставьте {target}% в приложении Tesla."
-        ),
-        Line::Held { limit, target } => format!(
-            "Изменить лимит автоматически не получается. Сейчас стоит {limit}%; для поездки выставьте {target}% в приложении Tesla."
-        ),
+        Line::Overridden { limit, target } => {
+            format!("Лимит изменили без меня, поэтому я его не трогаю. {}", set(limit, target))
+        }
+        Line::Held { limit, target } => {
+            format!("Изменить лимит автоматически не получается. {}", set(limit, target))
+        }
         Line::Unplanned => {
             "Не удалось рассчитать заряд на завтрашнюю поездку. Проверьте заряд и лимит сами."
                 .to_owned()

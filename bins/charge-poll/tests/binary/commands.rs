@@ -86,6 +86,10 @@ fn the_wire_serves_the_main_group_alone() {
             ["error"]["code"],
         "charge_request_invalid"
     );
+    let lock = fs::File::open(sim.host.store()).unwrap();
+    lock.lock().unwrap();
+    assert_eq!(request(&sim, "family", operation("poll"))["error"]["code"], "charge_source_denied");
+    drop(lock);
     let endless = Run::of(
         sim.command("sh").args(["-c", "exec \"$0\" request --source x < /dev/zero", POLL]),
         b"",
@@ -105,7 +109,7 @@ fn the_reference_handler_publishes_replies_while_the_host_carries_the_notice() {
     const HOST: &str = "
         const [handler, dataDir, binary, config, folder, task] = process.argv.slice(1);
         const { handleChargeRequest } = await import(handler);
-        await handleChargeRequest(JSON.parse(task), folder, { dataDir, binary, config });";
+        void handleChargeRequest(JSON.parse(task), folder, { dataDir, binary, config });";
     if !has("node") {
         return;
     }
@@ -143,11 +147,11 @@ fn the_reference_handler_publishes_replies_while_the_host_carries_the_notice() {
         handle("/no/such/binary", task('b', poll.clone())).1["error"]["code"],
         "charge_handler_failed"
     );
-    assert_eq!(handle(POLL, task('.', poll.clone())), (Some(1), Value::Null));
+    assert_eq!(handle(POLL, task('.', poll.clone())), (Some(0), Value::Null));
 
     fs::remove_dir_all(sim.host.ipc("input-maintenance")).unwrap();
     std::os::unix::fs::symlink(sim.host.store(), sim.host.ipc("input-maintenance")).unwrap();
-    assert_eq!(handle(POLL, task('c', poll)), (Some(1), Value::Null));
+    assert_eq!(handle(POLL, task('c', poll)), (Some(0), Value::Null));
 }
 
 #[test]

@@ -95,3 +95,28 @@ fn gates_of_another_zone_are_warned_of() {
         "{notes}"
     );
 }
+
+#[test]
+fn a_limit_that_the_owner_raised_for_a_trip_is_not_drafted_either() {
+    let sim = Sim::serve(19);
+    poll(&sim).unwrap();
+    sim.world().cars[0].limit = 100;
+    poll(&sim).unwrap();
+    let (enrollment, notes) = draft(&sim);
+    assert!(
+        enrollment["daily_limit_percent"] == 80
+            && notes.contains("still raised above its daily 80%"),
+        "{notes}"
+    );
+}
+
+#[test]
+fn a_car_that_would_hold_under_the_draft_is_named() {
+    let sim = booked();
+    sim.add_car(5);
+    poll(&sim).unwrap();
+    sim.world().cars[0].limit = 70;
+    assert!(
+        draft(&sim).1.contains("Belka would hold under this enrollment (earlier_epoch_raised)")
+    );
+}

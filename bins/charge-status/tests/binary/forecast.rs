@@ -100,6 +100,9 @@ fn a_real_log_is_replayed_through_the_gateway() {
         let fields: Vec<_> = line.split(',').collect();
         let (age, km) =
             (last - fields[0].parse::<NaiveDate>().unwrap(), fields[2].parse().unwrap());
+        if age < TimeDelta::zero() {
+            continue;
+        }
         world.cars[0].log_drive(noon - age, km, fields[3].parse().unwrap());
         *km_by_age.entry(age).or_default() += km;
     }

@@ -135,6 +135,7 @@ fn before_the_evening_it_previews_the_evening() {
 fn a_held_plan_names_its_block() {
     let sim = booked();
     sim.world().event("trip-return").driver = Some("Anna".into());
+    assert!(run(&sim, &["plan", "--json"]).json()["data"]["items"][0]["stops"].is_null());
     let plan = run(&sim, &["plan"]);
     assert!(
         plan.code == Some(1)

@@ -194,7 +194,10 @@ fn an_accepted_command_is_confirmed_later_without_another_post() {
     sim.world().cars[0].cache_lag = TimeDelta::minutes(5);
     let report = sim.poll();
     assert_eq!((report.changed, report.held, report.items[0].limit.unwrap().get()), (0, 1, 80));
-    assert!(sim.notice().ends_with("пока не подтвердила. Проверьте лимит в приложении Tesla."));
+    assert!(
+        sim.notice()
+            .ends_with("пока не подтвердила изменение. Проверьте лимит в приложении Tesla.")
+    );
     assert_eq!(sim.item(), (Kind::Unconfirmed, Some(Code::Unconfirmed)));
     sim.world().advance_to(1, "03:00");
     let report = sim.poll();

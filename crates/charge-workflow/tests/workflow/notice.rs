@@ -212,13 +212,14 @@ fn a_held_plan_is_one_line_from_ten() {
         sim.notice(),
         "Вечер 14 января. Зарядка на завтра, 15 января.\n\n\
          Не удалось спланировать завтрашние поездки. Если куда-то собираетесь, проверьте заряд и лимит сами.\n\n\
-         «Strelka»:\n• Лимит поднят до 98%. После поездки верну обычный — 80%."
+         «Strelka»:\n• Лимит поднят до 98%. После поездки верну обычный — 80%.\n\n\
+         Если измените лимит вручную, я перестану им управлять, пока автоматику не включат заново."
     );
 
     let sim = booked();
     sim.world().always("/vehicles", Act::Drop);
     sim.world().advance_to(0, "22:00");
-    assert_eq!((sim.refusal(), sim.notice().lines().count()), (Code::GatewayUnreachable, 3));
+    assert_eq!((sim.refusal(), sim.notice().lines().count()), (Code::GatewayUnreachable, 5));
 }
 
 #[test]
@@ -235,7 +236,7 @@ fn a_low_forecast_needs_a_measured_or_configured_power() {
         sim.host.enroll("charge_rate_kw", configured);
         let expected = departure.map(|percent| {
             format!(
-                "По прогнозу, к выезду будет лишь около {percent}%. Заложите время на подзарядку."
+                "По прогнозу, к выезду будет лишь около {percent}% заряда. Заложите время на подзарядку."
             )
         });
         assert_eq!(lines(&sim).get(1), expected.as_ref());
@@ -249,7 +250,7 @@ fn a_complete_car_that_is_short_and_not_raised_is_told() {
     sim.patch_state(|state| state["charge_state"]["charging_state"] = json!("Complete"));
     assert_eq!(
         lines(&sim),
-        ["По прогнозу, к выезду будет лишь около 60%. Заложите время на подзарядку."]
+        ["По прогнозу, к выезду будет лишь около 60% заряда. Заложите время на подзарядку."]
     );
 }
 
@@ -279,8 +280,8 @@ fn a_barred_car_is_told_only_when_its_limit_is_in_the_way() {
     assert_eq!(
         lines(&sim),
         [
-            "Лимит меняли вручную, поэтому я его не трогаю. Сейчас стоит 70%; для поездки выставьте 92% в приложении Tesla.",
-            "Машина не подключена, а на поездку не хватает 32% заряда. Поставьте её на зарядку.",
+            "Лимит изменили без меня, поэтому я его не трогаю. Сейчас стоит 70%: выставьте 92% в приложении Tesla, а после поездки верните обычный лимит.",
+            "Машина не подключена, а до нужного заряда не хватает 32%. Поставьте машину на зарядку.",
         ]
     );
     let sim = booked();
@@ -288,7 +289,7 @@ fn a_barred_car_is_told_only_when_its_limit_is_in_the_way() {
     assert_eq!(
         lines(&sim),
         [
-            "Изменить лимит автоматически не получается. Сейчас стоит 80%; для поездки выставьте 92% в приложении Tesla."
+            "Изменить лимит автоматически не получается. Сейчас стоит 80%: выставьте 92% в приложении Tesla, а после поездки верните обычный лимит."
         ]
     );
 }
@@ -350,7 +351,51 @@ fn a_long_fleet_is_summed_up_by_kind() {
         "{notice}"
     );
     assert!(
-        notice.contains("» и ещё 32). Подключите зарядку.") && !notice.contains(['<', '*']),
+        notice.contains("» и ещё 32). Поставьте на зарядку.") && !notice.contains(['<', '*']),
         "{notice}"
     );
+}
+
+#[test]
+fn a_restore_that_is_under_way_is_no_reminder() {
+    let the_evening_after = || {
+        let sim = raised();
+        sim.world().advance_to(2, "22:00");
+        sim
+    };
+    let sim = the_evening_after();
+    sim.before_preflight(|world| world.event("trip-return").revision += 1);
+    assert_eq!((sim.poll().notice, sim.commands()), (Notice::None, vec![92]));
+
+    let sim = the_evening_after();
+    sim.world().always("POST", Act::json(200, &json!({ "result": true })));
+    assert_eq!((sim.poll().notice, sim.item().0), (Notice::None, Kind::Unconfirmed));
+    sim.world().advance_to(6, "19:00");
+    assert_eq!(sim.poll().notice, Notice::Submitted);
+    assert!(sim.notices()[1].ends_with("пока автоматику не включат заново."));
+}
+
+#[test]
+fn a_reminder_states_only_a_limit_that_was_seen_or_confirmed() {
+    let refused = booked();
+    refused.world().once("POST", 1, Act::json(200, &json!({ "result": false })));
+    refused.poll();
+    for (sim, expected) in [(refused, 0), (raised(), 1)] {
+        sim.world().advance_to(8, "19:00");
+        sim.world().always("/state", Act::error(500));
+        assert_eq!(lines(&sim).len(), expected);
+    }
+}
+
+#[test]
+fn a_shortfall_is_told_up_to_a_full_battery() {
+    for (level, expected) in [(60.0, "до полного заряда не хватает 40%"), (100.0, "Запланируйте")]
+    {
+        let sim = Sim::evening();
+        let mut world = sim.world();
+        world.book(0, "trip", 400);
+        (world.cars[0].plug, world.cars[0].level) = (Plug::Out, level);
+        drop(world);
+        assert!(lines(&sim)[0].contains(expected));
+    }
 }

@@ -20,7 +20,7 @@ fn a_trip_is_raised_for_told_once_and_restored() {
     );
     assert_eq!(
         sim.notice(),
-        "Вечер 14 января. Зарядка на завтра, 15 января.\n\n«Belka»: завтра 300 км, нужно 92% заряда.\n\
+        "Вечер 14 января. Зарядка на завтра, 15 января.\n\n«Belka»: завтра 300 км, с запасом нужно 92% заряда.\n\
          • Лимит поднят до 92%. После поездки верну обычный — 80%."
     );
     for _ in 0..(23 * 4) {
@@ -260,7 +260,9 @@ fn an_unplugged_car_is_raised_once_it_is_plugged_in() {
     let sim = booked();
     sim.world().cars[0].plug = Plug::Out;
     assert_eq!((sim.item().0, sim.commands()), (Kind::Unplugged, vec![]));
-    assert!(sim.notice().ends_with("не хватает 32% заряда. Поставьте её на зарядку."));
+    assert!(
+        sim.notice().ends_with("до нужного заряда не хватает 32%. Поставьте машину на зарядку.")
+    );
     sim.world().cars[0].plug = Plug::In;
     assert_eq!((sim.item().0, sim.commands(), sim.notices().len()), (Kind::Raised, vec![92], 1));
     sim.world().cars[0].plug = Plug::Out;
@@ -308,4 +310,12 @@ fn each_car_is_raised_for_its_own_trip_and_others_are_not_asked() {
     assert!(
         sim.world().requests("000004").is_empty() && sim.host.names("charge-state-").len() == 3
     );
+}
+
+#[test]
+fn the_charge_on_hand_is_never_below_empty() {
+    let sim = booked();
+    let start = sim.world().at(0, "19:30");
+    sim.world().events.push(Event::drive("far", "return", "Far, km 290", HOME, start));
+    assert_eq!(sim.poll().items[0].shortfall_percent, Some(92));
 }

@@ -285,3 +285,19 @@ fn a_car_that_has_left_the_fleet_is_held_and_not_read() {
     );
     assert!(sim.world().requests("5YJ").is_empty());
 }
+
+#[test]
+fn a_car_that_sleeps_for_days_away_from_home_only_waits() {
+    let sim = back_home();
+    sim.world().cars[0].at.km = 40.0;
+    sim.world().advance_to(5, "12:00");
+    assert_eq!(sim.item(), (Kind::Waiting, None));
+    sim.world().once(
+        "/location",
+        1,
+        Act::patch(|place| place["saved_location"] = json!("Airport")),
+    );
+    assert_eq!(sim.item(), (Kind::Waiting, None));
+    sim.world().remove("trip", Presence::Cancelled);
+    assert_eq!(sim.item(), held(Code::StateStale));
+}
