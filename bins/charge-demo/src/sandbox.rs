@@ -11,8 +11,7 @@ use charge_types::Limit;
 
 use crate::Outcome;
 
-const EVENTS: &str = "\
-  limit N      the owner sets N% in the Tesla app
+const EVENTS: &str = "  limit N      the owner sets N% in the Tesla app
   unplug, plug the cable
   finish       the booked drives are over
   cancel       the booked drives are cancelled
@@ -28,6 +27,7 @@ pub(crate) fn run(dir: &Path, unenrolled: bool) -> Outcome {
     let dir = dir.canonicalize()?;
     let sim = Sim::serve_in(&dir, 19)?;
     sim.world().book(0, "lake", 150);
+    log_a_year(&mut sim.world());
     if unenrolled {
         sim.host.put("policy.json", format!("{:#}\n", policy(None)));
     }
@@ -87,4 +87,14 @@ fn happen(world: &mut World, event: &str) -> Option<()> {
         _ => return None,
     }
     Some(())
+}
+
+/// A varied year before the car's month of commuting, so that `backtest` has something to show.
+fn log_a_year(world: &mut World) {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for days in 32..400 {
+        let (start, km) = (world.at(-days, "09:00"), 20.0 + 120.0 * rng.f64());
+        let kwh = km * world.cars[0].kwh_per_km * (0.85 + 0.15 * (rng.f64() + rng.f64()));
+        world.cars[0].log_drive(start, km, kwh);
+    }
 }

@@ -18,6 +18,7 @@ fn main() {
     let status = build_status();
     idle_poll();
     inventory(&status);
+    gate_limit();
     polls(&status);
     other_commands(&status);
 }
@@ -76,6 +77,25 @@ fn inventory(status: &Path) {
             [Path::new(POLL), status].map(|binary| median(15, || millis(&mut sim.command(binary))));
         let cat = median(15, cat);
         println!("{years:>16} {poll:>9.1} {status:>10.1} {cat:>8.1} {:>9.2}", poll / cat);
+    }
+}
+
+/// The limit on gates is too slow to set up in a test.
+fn gate_limit() {
+    let sim = Sim::serve(12);
+    sim.add_past_notices(200_000);
+    for gates in ["200,000", "200,001"] {
+        let started = Instant::now();
+        let run = Run::of(
+            sim.command("sh").args(["-c", "ulimit -d 262144 && exec \"$0\" --json", POLL]),
+            b"",
+        );
+        println!(
+            "{gates} gates in 256 MiB: {:.0?}, {}",
+            started.elapsed(),
+            run.json()["error"]["code"].as_str().unwrap_or("read")
+        );
+        sim.host.put("charge-notice-one-more", "");
     }
 }
 

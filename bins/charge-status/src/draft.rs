@@ -6,44 +6,20 @@ use charge_cli::{Live, Output, say, warn};
 use charge_planner::admit_baseline;
 use charge_survey::{Sources, look};
 use charge_types::text::{is_plain, printable};
-use charge_types::{Code, Ids, Instant, Limit, Location, Result, Vin, json, limits};
-use chrono::TimeDelta;
+use charge_types::{Ids, Limit, Result, Vin, json, limits};
 use enrollment::{Enrollment, Fleet, Policy, Vehicle};
 use gate_store::{Binding, Gates};
-use gateway::{Answers, Ticket, Wave};
+use gateway::Wave;
 use serde::Serialize;
 use serde_json::{Value, json};
-use tessie_client::History;
 
+use crate::places::{PlaceTickets, Visits};
 use crate::terminal::with_progress;
 
 const EVENING_HOUR: u32 = 19;
 /// For cold and for speed. Together they exceed what covered 95% of days in docs/energy.md.
 const ALLOWANCE: f64 = 0.1;
 const RESERVE_PERCENT: f64 = 10.0;
-
-/// How often each saved place was seen.
-type Visits = BTreeMap<String, usize>;
-
-/// The reads that show which saved places a car goes to.
-pub(crate) struct PlaceTickets(Ticket<Location>, Ticket<History>);
-
-impl PlaceTickets {
-    pub(crate) fn ask(wave: &mut Wave, vin: &Vin, now: Instant) -> Self {
-        Self(
-            wave.ask(tessie_client::location(vin)),
-            wave.ask(tessie_client::drives(vin, now - TimeDelta::days(30), now)),
-        )
-    }
-
-    /// Where it is, and where its recent drives ended if Tessie says so.
-    pub(crate) fn take(self, answers: &Answers) -> (Result<Location, Code>, Visits) {
-        (
-            answers.take(self.0),
-            answers.take(self.1).map(|history| history.saved_places).unwrap_or_default(),
-        )
-    }
-}
 
 #[derive(Serialize)]
 struct Draft {

@@ -6,6 +6,7 @@ mod backtest;
 mod check;
 mod draft;
 mod estimate;
+mod places;
 mod plan;
 mod status;
 mod terminal;

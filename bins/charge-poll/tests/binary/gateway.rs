@@ -6,7 +6,7 @@ use std::time::Duration;
 use charge_sim::{Act, Run, Sim, TOKEN};
 use serde_json::json;
 
-use crate::{POLL, booked, run};
+use crate::{POLL, booked, capped, run};
 
 #[test]
 fn a_wrong_token_or_ca_sends_nothing() {
@@ -55,19 +55,6 @@ fn a_command_is_never_redirected_or_retried() {
     }
 }
 
-/// Runs a poll that may use 256 MiB of data and 30 s of processor time.
-fn capped(sim: &Sim) -> serde_json::Value {
-    Run::of(
-        sim.command("sh").args([
-            "-c",
-            "ulimit -d 262144 && ulimit -t 30 && exec \"$0\" --json",
-            POLL,
-        ]),
-        b"",
-    )
-    .json()
-}
-
 #[test]
 fn a_stalled_trickling_or_endless_reply_holds_only_its_car() {
     let sim = booked();
@@ -81,17 +68,4 @@ fn a_stalled_trickling_or_endless_reply_holds_only_its_car() {
         json!([items[0]["code"], items[1]["code"], items[2]["code"], items[3]["kind"]]),
         json!(["provider_timeout", "provider_timeout", "provider_reply_too_large", "raised"])
     );
-}
-
-#[test]
-fn a_reply_may_have_sixteen_mebibytes_and_no_more() {
-    for (size, code) in
-        [(16 << 20, json!(null)), ((16 << 20) + 1, json!("provider_reply_too_large"))]
-    {
-        let sim = booked();
-        let mut body = br#"{"status":"awake"}"#.to_vec();
-        body.resize(size, b' ');
-        sim.world().always("/status", Act::Reply(200, body));
-        assert_eq!(capped(&sim)["data"]["items"][0]["code"], code);
-    }
 }

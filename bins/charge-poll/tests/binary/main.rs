@@ -6,6 +6,7 @@ mod commands;
 mod config;
 mod crashes;
 mod gateway;
+mod limits;
 mod real_input;
 
 use charge_sim::{Run, Sim};
@@ -32,4 +33,17 @@ fn has(program: &str) -> bool {
         eprintln!("skipped: {program} is not installed");
     }
     found
+}
+
+/// Runs a poll that may use 256 MiB of data and 30 s of processor time.
+fn capped(sim: &Sim) -> serde_json::Value {
+    Run::of(
+        sim.command("sh").args([
+            "-c",
+            "ulimit -d 262144 && ulimit -t 30 && exec \"$0\" --json",
+            POLL,
+        ]),
+        b"",
+    )
+    .json()
 }

@@ -9,6 +9,7 @@ use enrollment::{Enrollment, Fleet, Policy, Vehicle};
 use gateway::{Reads, Wave};
 
 use super::findings::{Findings, Status};
+use crate::places::PlaceTickets;
 
 /// Any answer about these shows that the route is open, even "not found".
 const PROBE_PLACE: &str = "Greenwich, London";
@@ -89,11 +90,7 @@ fn cars(
     let ask = |car: &Vehicle| {
         let mut asked = look(&mut wave, &car.vin);
         asked.measure(&mut wave, clock.now());
-        (
-            car.alias.clone(),
-            asked,
-            crate::draft::PlaceTickets::ask(&mut wave, &car.vin, clock.now()),
-        )
+        (car.alias.clone(), asked, PlaceTickets::ask(&mut wave, &car.vin, clock.now()))
     };
     let tickets: Vec<_> = fleet.cars().iter().filter(is_named).map(ask).collect();
     let answers = wave.run(network, limits::PLANNING);
