@@ -140,6 +140,11 @@ impl Car {
         Some(self.busy_at + FALLS_ASLEEP_AFTER).filter(|since| *since <= now)
     }
 
+    /// Whether Tessie serves an old state in place of the present one.
+    pub fn is_cache_behind(&self, now: Instant) -> bool {
+        self.lagging.as_ref().is_some_and(|(_, until)| now < *until)
+    }
+
     pub(crate) fn is_charging(&self) -> bool {
         self.plug == Plug::In && self.level < f64::from(self.limit)
     }

@@ -85,7 +85,7 @@ fn drive(logged: &Logged, km_per_unit: f64) -> Value {
     })
 }
 
-fn state(car: &Car, now: Instant) -> Value {
+pub(crate) fn state(car: &Car, now: Instant) -> Value {
     if let Some((old, _)) = car.lagging.as_ref().filter(|(_, until)| now < *until) {
         return old.clone();
     }

@@ -150,6 +150,12 @@ impl World {
         self.events.iter_mut().for_each(|event| event.shift(TimeDelta::days(-2)));
     }
 
+    /// Makes Tessie serve a car's present state for a while, whatever the car does meanwhile.
+    pub fn freeze_cache(&mut self, car: usize, span: TimeDelta) {
+        let car = &mut self.cars[car];
+        car.lagging = Some((tessie::state(car, self.now), self.now + span));
+    }
+
     /// Applies `act` to every request that contains `matching`.
     pub fn always(&mut self, matching: &str, act: Act) {
         self.rules.push(Rule { matching: matching.to_owned(), skip: 0, times: usize::MAX, act });

@@ -1,0 +1,147 @@
+//! A directory in memory that knows what a power cut would leave of it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use charge_types::{Code, Result};
+use gate_store::Placement;
+use serde_json::Value;
+
+pub(crate) const STATE: &str = "charge-state-";
+pub(crate) const NOTICE: &str = "charge-notice-";
+
+pub(crate) fn is_gate(name: &str) -> bool {
+    name.starts_with(STATE) || name.starts_with(NOTICE)
+}
+
+/// A file's bytes, and their JSON or null.
+pub(crate) struct Leaf {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) json: Value,
+}
+
+/// The files under their names.
+#[derive(Clone, Default)]
+pub(crate) struct View(pub(crate) BTreeMap<String, Arc<Leaf>>);
+
+impl View {
+    /// A file's JSON, or null.
+    pub(crate) fn json(&self, name: &str) -> &Value {
+        self.0.get(name).map_or(&Value::Null, |leaf| &leaf.json)
+    }
+
+    /// One car's charge records, of every epoch.
+    pub(crate) fn records<'a>(&'a self, vin: &str) -> impl Iterator<Item = &'a Value> {
+        let from_first = self.0.range(STATE.to_owned()..);
+        let records = from_first.take_while(|(name, _)| name.starts_with(STATE));
+        records.map(|(_, leaf)| &leaf.json).filter(move |record| record["vin"] == vin)
+    }
+
+    /// One car's charge record of one epoch, or null.
+    pub(crate) fn record(&self, vin: &str, epoch: &str) -> &Value {
+        self.records(vin).find(|record| record["enrollment_id"] == epoch).unwrap_or(&Value::Null)
+    }
+}
+
+/// What a read finds in a damaged leaf's place, until it is repaired.
+#[derive(Clone)]
+pub(crate) enum Damage {
+    Unreadable,
+    Bytes(Vec<u8>),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct MemoryDisk {
+    /// What a running process sees.
+    pub(crate) volatile: View,
+    /// What is sure to survive a power cut.
+    pub(crate) durable: View,
+    pub(crate) damaged: BTreeMap<String, Damage>,
+    pub(crate) is_full: bool,
+    unsynced: Vec<(String, Arc<Leaf>)>,
+    staged: BTreeMap<String, Arc<Leaf>>,
+    temporaries: u64,
+}
+
+impl MemoryDisk {
+    pub(crate) fn names(&self) -> Vec<String> {
+        let strays = self.damaged.keys().filter(|name| !self.volatile.0.contains_key(*name));
+        self.volatile.0.keys().chain(strays).chain(self.staged.keys()).cloned().collect()
+    }
+
+    pub(crate) fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        match self.damaged.get(name) {
+            Some(Damage::Unreadable) => Err(Code::StoreUnavailable.at(name)),
+            Some(Damage::Bytes(bytes)) => Ok(Some(bytes.clone())),
+            None => Ok(self.volatile.0.get(name).map(|leaf| leaf.bytes.clone())),
+        }
+    }
+
+    pub(crate) fn stage(&mut self, bytes: &[u8]) -> Result<String> {
+        if self.is_full {
+            return Err(Code::StoreUnavailable.at("no storage space"));
+        }
+        self.temporaries += 1;
+        let name = format!(".charge-{}.tmp", self.temporaries);
+        let json = serde_json::from_slice(bytes).unwrap_or_default();
+        self.staged.insert(name.clone(), Arc::new(Leaf { bytes: bytes.to_vec(), json }));
+        Ok(name)
+    }
+
+    /// The leaf that a rename would put in place, unless the rename would fail.
+    pub(crate) fn placeable(&self, staged: &str, name: &str, how: Placement) -> Result<Arc<Leaf>> {
+        let exists = self.volatile.0.contains_key(name) || self.damaged.contains_key(name);
+        if how == Placement::New && exists {
+            return Err(Code::RecordChanged.at(name));
+        }
+        self.staged.get(staged).cloned().ok_or_else(|| Code::StoreUnsafe.at(staged))
+    }
+
+    pub(crate) fn rename(&mut self, staged: &str, name: &str) {
+        let leaf = self.staged.remove(staged).expect("a placeable file");
+        self.volatile.0.insert(name.to_owned(), leaf.clone());
+        self.unsynced.push((name.to_owned(), leaf));
+    }
+
+    pub(crate) fn discard(&mut self, staged: &str) {
+        self.staged.remove(staged);
+    }
+
+    pub(crate) fn sync(&mut self) {
+        self.durable.0.extend(self.unsynced.drain(..));
+    }
+
+    /// Keeps the unsynced renames whose bits are set in `kept`, oldest first, and drops the rest.
+    pub(crate) fn cut_power(&mut self, kept: u32) {
+        let renames = self.unsynced.drain(..).zip(0..);
+        let survivors = renames.filter(|(_, nth)| kept.rotate_right(*nth) & 1 == 1);
+        self.durable.0.extend(survivors.map(|(rename, _)| rename));
+        self.volatile = self.durable.clone();
+    }
+
+    pub(crate) fn unsynced_renames(&self) -> usize {
+        self.unsynced.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::MemoryDisk;
+
+    #[test]
+    fn a_power_cut_keeps_what_was_synced_and_any_choice_of_the_rest() {
+        for (kept, expected) in [(0, "a"), (1, "ab"), (2, "ac"), (3, "abc")] {
+            let mut disk = MemoryDisk::default();
+            for name in ["a", "b", "c"] {
+                let staged = disk.stage(b"1").unwrap();
+                disk.rename(&staged, name);
+                if name == "a" {
+                    disk.sync();
+                }
+            }
+            assert_eq!(disk.names().concat(), "abc");
+            disk.cut_power(kept);
+            assert_eq!(disk.names().concat(), expected);
+        }
+    }
+}
