@@ -76,7 +76,7 @@ struct Household {
     faults: Faults,
     daily_limit: u32,
     evening_hour: u32,
-    /// The chance of a new fault before each poll.
+    /// The chance of a new fault before a poll; it is higher when a command is due.
     fault_rate: f64,
     busy_until: Instant,
 }
@@ -185,7 +185,8 @@ impl Household {
         if !is_busy {
             return Ok(());
         }
-        while rng.f64() < self.fault_rate {
+        let is_critical = machine.check(&world, |checker, scene| checker.expects_command(scene));
+        while rng.f64() < self.fault_rate * if is_critical { 2.5 } else { 1.0 } {
             troubles::strike(&mut machine, &mut world, rng);
         }
         let (car, now) = (rng.usize(..world.cars.len()), world.now);

@@ -29,6 +29,8 @@ pub(crate) enum Interruption {
     ErrorBefore,
     /// The call takes effect and reports a failure.
     ErrorAfter,
+    /// The disk is full from here on.
+    DiskFills,
     Withdraw(Withdrawal),
     NewEpoch,
     /// The host's clock steps by this many seconds.
@@ -49,6 +51,8 @@ pub(crate) struct Machine {
     /// The interruptions of the next run, each with its point.
     pub(crate) planned: Vec<(usize, Interruption)>,
     pub(crate) is_dead: bool,
+    /// Whether a fault has struck since the last repair.
+    pub(crate) is_troubled: bool,
     pub(crate) trace: Option<Vec<String>>,
 }
 
@@ -100,6 +104,7 @@ impl Rig {
             points: 0,
             planned: Vec::new(),
             is_dead: false,
+            is_troubled: false,
             trace: None,
         };
         let world = Shared::new(World::new(now, home, Box::new(Unaudited)));

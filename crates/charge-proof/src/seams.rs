@@ -63,6 +63,10 @@ impl Machine {
             }
             Interruption::ErrorBefore => ("error before the effect", Fate::Fails),
             Interruption::ErrorAfter => ("error after the effect", Fate::WorksAndFails),
+            Interruption::DiskFills => {
+                self.disk.is_full = true;
+                ("full disk in a run", Fate::Works)
+            }
             Interruption::Withdraw(how) => {
                 self.host.withdrawal = Some(how);
                 ("authority withdrawn in a run", Fate::Works)

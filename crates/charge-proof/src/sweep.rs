@@ -72,6 +72,7 @@ fn interrupt(
         Interruption::Kill,
         Interruption::ErrorBefore,
         Interruption::ErrorAfter,
+        Interruption::DiskFills,
         Interruption::Withdraw(Withdrawal::Unenrolled),
     ];
     let ways: Vec<_> = cuts.chain(others).collect();

@@ -11,12 +11,13 @@ use crate::host::Withdrawal;
 use crate::rig::{Interruption, Machine};
 use crate::{Topic, trips};
 
-/// About as many I/O points as a raise with its notice has.
-const POINTS: usize = 130;
+/// A few more I/O points than a raise with its notice has, not counting the reads of old gates.
+const POINTS: usize = 100;
 
 /// Starts one fault, which lasts until [`repair`].
 pub(crate) fn strike(machine: &mut Machine, world: &mut World, rng: &mut Rng) {
     let car = rng.usize(..world.cars.len());
+    machine.is_troubled = true;
     let kind = match rng.u32(..40) {
         0..16 => {
             let (kind, matching, acts) = failures::any(rng);
@@ -28,7 +29,8 @@ pub(crate) fn strike(machine: &mut Machine, world: &mut World, rng: &mut Rng) {
         }
         16..26 => {
             for _ in 0..rng.usize(1..=2) {
-                machine.planned.push((rng.usize(..POINTS), interruption(rng)));
+                let point = rng.usize(..POINTS + machine.disk.names().len());
+                machine.planned.push((point, interruption(rng)));
             }
             return;
         }
@@ -70,7 +72,10 @@ pub(crate) fn strike(machine: &mut Machine, world: &mut World, rng: &mut Rng) {
 }
 
 pub(crate) fn repair(machine: &mut Machine, world: &mut World) {
-    machine.note(format_args!("-- the faults stop"));
+    if machine.is_troubled {
+        machine.note(format_args!("-- the faults stop"));
+    }
+    machine.is_troubled = false;
     machine.disk.damaged.clear();
     (machine.disk.is_full, machine.skew) = (false, TimeDelta::zero());
     (machine.host.withdrawal, machine.host.watcher) = (None, Watcher::Sends);
@@ -82,13 +87,14 @@ pub(crate) fn repair(machine: &mut Machine, world: &mut World) {
 }
 
 fn interruption(rng: &mut Rng) -> Interruption {
-    match rng.u32(..12) {
+    match rng.u32(..13) {
         0 | 1 => Interruption::Kill,
         2 | 3 => Interruption::PowerCut(rng.u32(..)),
         4 | 5 => Interruption::ErrorBefore,
         6 | 7 => Interruption::ErrorAfter,
         8 | 9 => Interruption::Withdraw(pick(rng, &Withdrawal::ALL)),
         10 => Interruption::NewEpoch,
+        11 => Interruption::DiskFills,
         _ => Interruption::ClockStep(clock_step(rng)),
     }
 }

@@ -85,5 +85,7 @@ pub(super) struct Run {
     /// Maps denied a road that exists.
     pub(super) road_denied: bool,
     pub(super) duties: Vec<(usize, Duty)>,
+    /// The cars that were driving when it began.
+    pub(super) moving: BTreeSet<usize>,
     pub(super) slot_was_spent: bool,
 }

@@ -28,7 +28,15 @@ impl Checker {
     pub(super) fn note_duties(&mut self, scene: Scene<'_>) {
         let duties = (0..self.cars.len()).filter_map(|car| Some((car, self.duty(car, scene)?)));
         self.run.duties = duties.collect();
+        self.run.moving =
+            (0..self.cars.len()).filter(|car| scene.world.cars[*car].moving).collect();
         self.run.slot_was_spent = !scene.disk.volatile.json(&slot_name(scene.today())).is_null();
+    }
+
+    /// Whether the next poll should send a command, which is when a fault does most harm.
+    pub(crate) fn expects_command(&self, scene: Scene<'_>) -> bool {
+        let free = (0..self.cars.len()).filter(|car| self.cars[*car].hold.is_none());
+        free.filter_map(|car| self.duty(car, scene)).any(|duty| duty != Duty::Warn)
     }
 
     fn duty(&self, car: usize, scene: Scene<'_>) -> Option<Duty> {
@@ -68,6 +76,10 @@ impl Checker {
         }
         for (car, duty) in std::mem::take(&mut self.run.duties) {
             let (hold, limit) = (self.cars[car].hold, scene.world.cars[car].limit);
+            if scene.world.cars[car].moving && !self.run.moving.contains(&car) {
+                // It set out while the poll ran, so it was no longer parked or plugged in.
+                continue;
+            }
             let is_done = match duty {
                 Duty::Raise(target) => limit >= target,
                 Duty::Restore => self.cars[car].raised_in.is_none(),
@@ -78,6 +90,14 @@ impl Checker {
             if let Duty::Raise(_) = duty {
                 let fate = hold.filter(|_| !is_done).map_or("raised", Hold::name);
                 self.count_once(Topic::Shortfalls, fate, format_args!("{car} {}", scene.today()));
+            }
+            if duty == Duty::Restore && matches!(hold, Some(Hold::Override | Hold::EarlierEpoch)) {
+                let occasion = format_args!("{car} {:?}", self.cars[car].raised_in.clone());
+                self.count_once(
+                    Topic::Lines,
+                    "none for a limit that a closed record left up",
+                    occasion,
+                );
             }
             let has_line = duty != Duty::Restore || (!is_done && is_reminder_due(car, scene));
             if has_line && scene.is_evening() && scene.hour() >= LATE {

@@ -133,7 +133,9 @@ impl Checker {
         if let Some(Ok(text) | Err(text)) = &output {
             self.check_output(text);
         }
-        if matches!(output, Some(Ok(_))) {
+        // A command that has left is reported even if its receipt cannot be written.
+        let was_manual = self.run.operation != Operation::Poll && !self.run.commanded.is_empty();
+        if matches!(output, Some(Ok(_))) && !was_manual {
             self.check_nothing_unreadable("a report");
         }
         self.keep_overrides(scene);

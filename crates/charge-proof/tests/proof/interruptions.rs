@@ -11,7 +11,7 @@ fn survives(scenario: Scenario, command: Option<&'static str>, notices: u64) {
     assert_eq!(done.total(Topic::Commands), u64::from(command.is_some()), "{done}");
     assert!(command.is_none_or(|kind| done.get(Topic::Commands, kind) == 1), "{done}");
     assert_eq!(done.total(Topic::Notices), notices, "{done}");
-    assert!(coverage.singles >= 6 * coverage.points, "{coverage:?}");
+    assert!(coverage.singles >= 7 * coverage.points, "{coverage:?}");
     assert!(coverage.aftermaths > 1 && coverage.pairs > 0, "{coverage:?}");
 }
 
