@@ -80,7 +80,7 @@ impl Machine {
                 ("clock step in a run", Fate::Works)
             }
         };
-        self.checker.interrupted();
+        self.checker.interrupted(fate != Fate::Works);
         self.checker.tally.count(Topic::Faults, name);
         fate
     }

@@ -102,9 +102,9 @@ impl Checker {
             && age <= TimeDelta::hours(72).num_milliseconds();
         match (text(&record["hold_reason"]), attempt.result) {
             ("uncertain", None) if attempt.was_sent => Ok(Hold::Unanswered),
-            ("uncertain", None) if attempt.was_interrupted => Ok(Hold::WitnessLost),
+            ("uncertain", None) if attempt.was_crippled => Ok(Hold::WitnessLost),
             ("uncertain" | "refused", Some(false)) => Ok(Hold::Refused),
-            ("uncertain", Some(true)) if attempt.was_interrupted && !has_receipt => {
+            ("uncertain", Some(true)) if attempt.was_crippled && !has_receipt => {
                 Ok(Hold::ReceiptLost)
             }
             ("unconfirmed", Some(true)) if !is_shown => Ok(Hold::Unconfirmed),

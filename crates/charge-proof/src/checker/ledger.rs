@@ -53,7 +53,8 @@ pub(super) struct Attempt {
     pub(super) was_sent: bool,
     /// The `result` of a 2xx answer.
     pub(super) result: Option<bool>,
-    pub(super) was_interrupted: bool,
+    /// Its run crashed, or may have been unable to write.
+    pub(super) was_crippled: bool,
 }
 
 /// The run in progress.
@@ -65,6 +66,9 @@ pub(super) struct Run {
     pub(super) is_calm: bool,
     /// The machine itself failed, so a due write may have been impossible.
     pub(super) is_interrupted: bool,
+    pub(super) met_error: bool,
+    /// An error struck on top of another fault.
+    pub(super) is_crippled: bool,
     pub(super) meets_damage: bool,
     pub(super) made_request: bool,
     /// The epoch that had authority when the next fence became due.

@@ -113,7 +113,10 @@ impl Checker {
     }
 
     /// Something outside the product has cut into the run.
-    pub(crate) fn interrupted(&mut self) {
+    pub(crate) fn interrupted(&mut self, is_error: bool) {
+        // A run that meets one error and no other fault can still write its witness or a receipt.
+        self.run.met_error |= is_error;
+        self.run.is_crippled |= self.run.met_error && !self.run.is_calm;
         (self.run.is_interrupted, self.run.is_calm) = (true, false);
     }
 
@@ -139,8 +142,9 @@ impl Checker {
             self.check_nothing_unreadable("a report");
         }
         self.keep_overrides(scene);
-        for id in self.run.ids.iter().filter(|_| self.run.is_interrupted) {
-            self.attempts.entry(id.clone()).or_default().was_interrupted = true;
+        let is_crippled = self.run.is_crippled || output.is_none() || scene.disk.is_full;
+        for id in self.run.ids.iter().filter(|_| is_crippled) {
+            self.attempts.entry(id.clone()).or_default().was_crippled = true;
         }
         let seconds = (scene.world.monotonic - self.run.began).as_secs();
         let in_time = seconds < PATIENCE_SECONDS;
