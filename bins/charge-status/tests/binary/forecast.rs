@@ -100,13 +100,16 @@ fn a_real_log_is_replayed_through_the_gateway() {
         let fields: Vec<_> = line.split(',').collect();
         let (age, km) =
             (last - fields[0].parse::<NaiveDate>().unwrap(), fields[2].parse().unwrap());
+        if age < TimeDelta::zero() {
+            continue;
+        }
         world.cars[0].log_drive(noon - age, km, fields[3].parse().unwrap());
         *km_by_age.entry(age).or_default() += km;
     }
     drop(world);
     let long_days = km_by_age
         .range(TimeDelta::zero()..TimeDelta::days(730))
-        .filter(|(_, km)| **km >= 50.0)
+        .filter(|(_, km)| (**km * 10.0).round() >= 500.0)
         .count();
     let summary = &run(&sim, &["backtest", "--vehicle", "Belka", "--days", "730", "--json"]).json()
         ["data"]["summary"];
