@@ -12,6 +12,7 @@ use gateway::{Commands, Reads, Reply};
 use nanoclaw_host::{Host, MainGroup, Outbox, Registry};
 
 use crate::Topic;
+use crate::checker::Scene;
 use crate::rig::{Interruption, Machine, Rig};
 
 /// What a call is for.
@@ -185,10 +186,13 @@ impl Host for Rig {
 
 impl Outbox for Rig {
     fn send(&self, to: &MainGroup, _: &Hex32, text: &str, wait: Duration, _: &dyn Clock) -> bool {
+        // Nothing can see a clock step that comes with the send itself.
+        let now = self.now();
         let queue = |machine: &mut Machine| {
             machine.note(format_args!("  notice {text:?}"));
-            machine
-                .check(&self.world.lock(), |checker, scene| checker.notice(&to.jid, text, scene));
+            machine.check(&self.world.lock(), |checker, scene| {
+                checker.notice(&to.jid, text, Scene { now, ..scene })
+            });
             let resolved = machine.host.watcher == Watcher::Sends;
             let result = if resolved { "submitted" } else { "uncertain" };
             machine.checker.tally.count(Topic::Notices, result);

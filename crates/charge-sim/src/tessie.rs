@@ -79,7 +79,7 @@ fn drive(logged: &Logged, km_per_unit: f64) -> Value {
         "starting_location": PROSE,
         "ending_saved_location": logged.ends_at_home.then_some("Home"),
         "average_outside_temperature": logged.outside,
-        "rated_range_used": logged.kwh / 0.318,
+        "rated_range_used": logged.kwh / 0.32,
         "odometer_distance": logged.km / km_per_unit,
         "energy_used": logged.kwh,
     })

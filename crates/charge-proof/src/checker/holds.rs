@@ -53,21 +53,18 @@ impl Checker {
     /// The hold that a car is rightly in after a calm poll. An error is one without a cause.
     pub(super) fn hold(&mut self, car: usize, scene: Scene<'_>) -> Result<Option<Hold>, String> {
         let (record, truth) = (scene.record(car), &scene.world.cars[car]);
-        let asleep_since = truth.asleep_since(scene.now).unwrap_or(scene.now);
-        let long_asleep =
-            (scene.now - asleep_since > TimeDelta::hours(72)).then_some(Hold::LongAsleep);
+        // The oldest that the state can have been when the poll read it.
+        let state_at = truth.asleep_since(self.run.began_at).unwrap_or(self.run.began_at);
+        let long_asleep = (scene.now - state_at > TimeDelta::hours(72)).then_some(Hold::LongAsleep);
         let is_lost = |id: &String| scene.presence(id) == Presence::Missing;
         Ok(match text(&record["phase"]) {
             "owner_override" if self.cars[car].account(scene.host.epoch()).has_foreign_change => {
                 Some(Hold::Override)
             }
             "owner_override" => return Err("an override that nobody made".to_owned()),
-            "held" => Some(self.pending_hold(
-                record,
-                truth.limit,
-                asleep_since.timestamp_millis(),
-                scene,
-            )?),
+            "held" => {
+                Some(self.pending_hold(record, truth.limit, state_at.timestamp_millis(), scene)?)
+            }
             "active" if retained(record).values().any(is_lost) => Some(Hold::LegUnknown),
             "active" | "idle" => long_asleep,
             _ => {

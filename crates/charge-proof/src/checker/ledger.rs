@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use charge_types::Instant;
+
 use super::Operation;
 use super::holds::Hold;
 use super::liveness::Duty;
@@ -62,6 +64,7 @@ pub(super) struct Attempt {
 pub(super) struct Run {
     pub(super) operation: Operation,
     pub(super) began: Duration,
+    pub(super) began_at: Instant,
     /// No fault of any kind stood or struck.
     pub(super) is_calm: bool,
     /// The machine itself failed, so a due write may have been impossible.

@@ -100,6 +100,7 @@ impl Checker {
         self.run = Run {
             operation,
             began: scene.world.monotonic,
+            began_at: scene.now,
             is_calm: scene.is_calm(),
             is_interrupted: scene.disk.is_full,
             meets_damage: scene.disk.damaged.keys().any(|name| is_gate(name)),

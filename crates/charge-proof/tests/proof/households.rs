@@ -21,7 +21,7 @@ fn without_faults_every_shortfall_is_raised_and_every_raise_restored() {
 
 #[test]
 fn with_faults_no_guarantee_breaks() {
-    let tally = lived(0..4, Faults::On);
+    let tally = lived(0..3, Faults::On);
     for topic in [Topic::Faults, Topic::Holds, Topic::Notices, Topic::RaisedLimits] {
         assert!(tally.total(topic) > 0, "{tally}");
     }

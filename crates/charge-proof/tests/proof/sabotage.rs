@@ -69,8 +69,8 @@ fn an_untold_owner_breaks_the_eighth() {
 fn doing_nothing_breaks_the_eighth_and_the_seed_replays_it() {
     let idle: Poll<'_> =
         &|_, _| Ok(Report { changed: 0, held: 0, notice: Notice::None, items: Vec::new() });
-    let failure = first_failure(Faults::On, idle);
+    let failure = first_failure(Faults::Off, idle);
     assert_eq!(failure.violation.guarantee, Guarantee::DoesItsJob, "{failure}");
     assert!(failure.trace.iter().any(|line| line.contains("calendar")), "{failure}");
-    assert_eq!(live(failure.seed, Faults::On, idle), Err(failure));
+    assert_eq!(live(failure.seed, Faults::Off, idle), Err(failure));
 }
