@@ -96,7 +96,7 @@ impl Checker {
     fn check_restore(&mut self, car: usize, epoch: &str, intent: &Value, scene: Scene<'_>) {
         let mut drives = std::mem::take(&mut self.cars[car].account(epoch).drives);
         drives.extend(retained(intent));
-        let open = drives.iter().find(|(key, id)| !scene.is_done(key, id));
+        let open = drives.iter().find(|(key, id)| !scene.is_done(key, id, self.run.began_at));
         self.require(open.is_none(), NoEarlyRestore, format_args!("restored before {open:?}"));
         let was_driven = drives.values().any(|id| scene.presence(id) == Presence::Live);
         let is_back = !was_driven || self.run.seen_at_home.contains(&car);

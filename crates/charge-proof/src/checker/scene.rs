@@ -147,8 +147,13 @@ impl<'a> Scene<'a> {
         self.live_events().filter(move |event| leg == Some((&event.kind, &event.journey)))
     }
 
-    /// Whether a leg has ended or is proven cancelled.
-    pub(super) fn is_done(&self, key: &str, id: &str) -> bool {
+    /// Whether a leg has ended or is proven cancelled, now or when the run began: the clock may
+    /// have stepped in between.
+    pub(super) fn is_done(&self, key: &str, id: &str, began_at: Instant) -> bool {
+        self.is_done_now(key, id) || Self { now: began_at, ..*self }.is_done_now(key, id)
+    }
+
+    fn is_done_now(&self, key: &str, id: &str) -> bool {
         // A cancelled block's twin is sought only through tomorrow. One that comes later is
         // planned on its own evening.
         let stands = |block: &Event| block.id == id || self.day(block.start) <= self.tomorrow();

@@ -47,7 +47,7 @@ impl Checker {
         // A drive is owed until the record lets go of it while it is really done.
         let (kept, is_active) = (retained(new), new["phase"] == "active");
         let owed = &mut self.cars[car].account(text(&new["enrollment_id"])).drives;
-        owed.retain(|key, id| kept.contains_key(key) || !scene.is_done(key, id));
+        owed.retain(|key, id| kept.contains_key(key) || !scene.is_done(key, id, self.run.began_at));
         if is_active {
             owed.extend(kept);
         }
