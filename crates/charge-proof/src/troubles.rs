@@ -136,6 +136,15 @@ fn spoil_calendar(world: &mut World, rng: &mut Rng) -> &'static str {
         world.remove(&journey, Presence::Missing);
         return "blocks gone for good, as 404";
     }
+    let is_ahead = |it: &&Event| it.presence == Presence::Live && it.start > world.now;
+    if let Some(block) = world.events.iter().rfind(is_ahead).filter(|_| rng.u32(..3) == 0) {
+        let id = format!("{}-{}", block.id, world.events.len());
+        let mut twin = Event { id, driven_by: None, ..block.clone() };
+        twin.patch =
+            Some(|json| json["extendedProperties"]["private"]["dengine_d"] = json!("km 7"));
+        world.events.push(twin);
+        return "twin blocks that differ";
+    }
     let (journey, start) = (format!("j{}", world.events.len()), world.at(1, "12:00"));
     let mut block = Event::drive(&journey, "outbound", "A, km 1", "B, km 2", start);
     block.driven_by = None;
