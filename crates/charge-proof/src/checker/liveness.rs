@@ -2,6 +2,7 @@
 
 use charge_sim::Plug;
 use charge_types::Instant;
+use chrono::TimeDelta;
 
 use super::Guarantee::DoesItsJob;
 use super::holds::Hold;
@@ -99,7 +100,8 @@ impl Checker {
                     occasion,
                 );
             }
-            let has_line = duty != Duty::Restore || (!is_done && is_reminder_due(car, scene));
+            let has_line = duty != Duty::Restore
+                || (!is_done && is_reminder_due(car, self.run.began_at, scene));
             if has_line && scene.is_evening() && scene.hour() >= LATE {
                 self.check_told(car, duty, scene);
             }
@@ -129,12 +131,17 @@ impl Checker {
 
 /// A limit that stays up is recalled on the day after its trip, if the car is home, and weekly.
 /// An overridden or retired record is the owner's or the operator's, and gets no reminder.
-fn is_reminder_due(car: usize, scene: Scene<'_>) -> bool {
+fn is_reminder_due(car: usize, began_at: Instant, scene: Scene<'_>) -> bool {
     let record = scene.record(car);
     let last_end = record["last_end"].as_i64().and_then(Instant::from_timestamp_millis);
     let days = last_end.map_or(0, |end| (scene.today() - scene.day(end)).num_days());
     let is_back = scene.is_parked_at_home(car)
-        && scene.world.cars[car].asleep_since(scene.now - chrono::TimeDelta::hours(72)).is_none();
+        && scene.world.cars[car].asleep_since(scene.now - TimeDelta::hours(72)).is_none();
+    // A restore is silent, and one that was accepted within the hour may still show.
+    let an_hour_ago = (began_at - TimeDelta::hours(1)).timestamp_millis();
+    let is_under_way = record["hold_reason"] == "unconfirmed"
+        && record["pending"]["attempted_at"].as_i64() >= Some(an_hour_ago);
     (record["phase"] == "active" || record["phase"] == "held")
+        && !is_under_way
         && ((days == 1 && is_back) || (days > 0 && days % 7 == 0))
 }
