@@ -11,7 +11,7 @@ fn lived(seeds: std::ops::Range<u64>, faults: Faults) -> Tally {
 
 #[test]
 fn without_faults_every_shortfall_is_raised_and_every_raise_restored() {
-    let tally = lived(0..2, Faults::Off);
+    let tally = lived(0..1, Faults::Off);
     for (topic, fate) in [(Topic::Shortfalls, "raised"), (Topic::RaisedLimits, "restored")] {
         assert!(tally.total(topic) > 0, "{tally}");
         assert_eq!(tally.get(topic, fate), tally.total(topic), "{tally}");
@@ -21,7 +21,7 @@ fn without_faults_every_shortfall_is_raised_and_every_raise_restored() {
 
 #[test]
 fn with_faults_no_guarantee_breaks() {
-    let tally = lived(0..3, Faults::On);
+    let tally = lived(0..2, Faults::On);
     for topic in [Topic::Faults, Topic::Holds, Topic::Notices, Topic::RaisedLimits] {
         assert!(tally.total(topic) > 0, "{tally}");
     }

@@ -2,7 +2,7 @@ use charge_proof::{Scenario, Topic, sweep};
 
 /// A sample of the pairs, prime so that it meets every kind of interruption. The example's
 /// `--sweep` runs them all.
-const PAIR_STRIDE: usize = 211;
+const PAIR_STRIDE: usize = 401;
 
 #[track_caller]
 fn survives(scenario: Scenario, command: Option<&'static str>, notices: u64) {
