@@ -1,10 +1,14 @@
 //! What the owner is told this evening, and whether it is time to tell it.
 
 use charge_types::{Charging, Day, Limit};
+use chrono::TimeDelta;
 use energy_estimate::{Km, Supply};
 use gate_records::{Action, Attempt, ChargeRecord, Hold, Phase};
 
 use crate::{CarFacts, Context, Due, Kind, Need, Outcome, Sighting, charge_state};
+
+/// How long an accepted command may take to show before a limit that is still up becomes news.
+const UNDER_WAY: TimeDelta = TimeDelta::hours(1);
 
 /// The evening's news.
 #[derive(Clone, Debug, PartialEq)]
@@ -193,13 +197,12 @@ fn reminder(
     record: &ChargeRecord,
     outcome: &Outcome,
 ) -> Option<Line> {
-    let is_todays = |attempt: &Attempt| {
-        attempt.attempted_at >= record.home().start(context.moment.today, 0).into()
-    };
+    let is_recent =
+        |attempt: &Attempt| attempt.attempted_at >= (context.moment.now - UNDER_WAY).into();
     let limit = match record.phase() {
         // A command that is under way is no news, and a restore is silent.
         _ if outcome.put_off => return None,
-        Phase::Held(Hold::Unconfirmed, attempt) if is_todays(attempt) => return None,
+        Phase::Held(Hold::Unconfirmed, attempt) if is_recent(attempt) => return None,
         Phase::Active(managed) => outcome.limit.unwrap_or(*managed),
         Phase::Held(..) => outcome.limit?,
         Phase::Idle | Phase::OwnerOverride { .. } => return None,

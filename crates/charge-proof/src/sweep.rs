@@ -73,6 +73,7 @@ fn interrupt(
         Interruption::ErrorBefore,
         Interruption::ErrorAfter,
         Interruption::DiskFills,
+        Interruption::ClockStep(24 * 3_600),
         Interruption::Withdraw(Withdrawal::Unenrolled),
     ];
     let ways: Vec<_> = cuts.chain(others).collect();

@@ -48,7 +48,8 @@ impl NoticeGate<'_> {
             return Ok(Sent::Spent);
         }
         let Binding { owner_chat, home } = self.binding;
-        if home.day(self.clock.now()) != day {
+        let is_outdated = || home.day(self.clock.now()) != day;
+        if is_outdated() {
             return Ok(Sent::Outdated);
         }
         let (id, body) = (self.ids.fresh()?, Digest::of_bytes(text.as_bytes()));
@@ -61,6 +62,10 @@ impl NoticeGate<'_> {
         };
         let mut slot = self.writer.create(reserved.clone(), self.fence)?;
         (self.fence)()?;
+        // The reservation and the fence take time, in which the day can end or the clock step.
+        if is_outdated() {
+            return Ok(Sent::Outdated);
+        }
         let wait = limits::NOTICE.min(self.clock.until(deadline));
         let (phase, sent) = match self.outbox.send(self.main, &id, text, wait, self.clock) {
             true => (NoticePhase::Submitted, Sent::Submitted),
