@@ -7,8 +7,8 @@ use charge_planner::Moment;
 use charge_survey::{Authority, Grounds, Objection, Sources};
 use charge_types::{Code, Hex32, Limit, Result};
 use enrollment::Vehicle;
-use gate_records::{Action, Attempt, ChargeRecord, Hold, Record};
-use gate_store::{Stored, Writer};
+use gate_records::{Action, Attempt, ChargeRecord, Record};
+use gate_store::{Staged, Stored, Writer};
 use gateway::Commands;
 
 pub use boundary::Answer;
@@ -49,25 +49,33 @@ impl Broker<'_> {
         intent: &ChargeRecord,
         grounds: Grounds<'_>,
     ) -> Result<Dispatch> {
-        let attempt = intent
-            .held(Hold::Uncertain)
-            .filter(|_| record.settled_limit().is_some())
-            .ok_or(Code::RecordChanged)?;
+        let (attempt, unsent) =
+            intent.pending().zip(intent.not_dispatched()).ok_or(Code::RecordChanged)?;
+        record.settled_limit().ok_or(Code::RecordChanged)?;
+        // The largest record that this attempt can lead to must fit too.
+        intent
+            .accepted(attempt.attempted_at)
+            .map(|accepted| Writer::fitting(&accepted.overridden()))
+            .transpose()?;
+        // Staged first, so that a disk that fills up cannot leave an unsent command uncertain.
+        let witness = self.writer.stage(unsent)?;
         let cleared = match self.clear(record, intent, attempt, grounds) {
             Ok(Ok(cleared)) => cleared,
             Ok(Err(objection @ Objection::Overridden(_))) => {
                 return Ok(Dispatch::Stopped(objection));
             }
             Ok(Err(objection)) => {
-                return self.witness(intent).map(|()| Dispatch::Stopped(objection));
+                return self.bear(witness, intent).map(|()| Dispatch::Stopped(objection));
             }
             Err(refusal) => {
-                // If the witness cannot be written either, the record stays uncertain, which is safe.
-                let _ = self.witness(intent);
+                // If the witness cannot be stored either, the record stays uncertain, which is safe.
+                let _ = self.bear(witness, intent);
                 return Err(refusal);
             }
         };
         let (answer, journaled) = cleared.post(self);
+        // Only now, so that no I/O comes between the fence and the POST. Its room serves the receipt.
+        drop(witness);
         let answered = match answer {
             Answer::Accepted(dispatched_at) => intent.accepted(dispatched_at),
             Answer::Refused => intent.refused(),
@@ -104,14 +112,12 @@ impl Broker<'_> {
 
     /// Records that `intent` was never sent, if it is what the store holds. It is read back because
     /// a write that failed may still have taken effect.
-    fn witness(&self, intent: &ChargeRecord) -> Result<()> {
+    fn bear(&self, witness: Staged<'_, ChargeRecord>, intent: &ChargeRecord) -> Result<()> {
         let stored = self.writer.store().load::<ChargeRecord>(&intent.name())?;
-        match stored.filter(|stored| **stored == *intent).zip(intent.not_dispatched()) {
-            Some((mut stored, witness)) => {
-                self.writer.replace(&mut stored, witness, Writer::UNFENCED)
-            }
-            None => Err(Code::RecordChanged.into()),
-        }
+        witness.replace(
+            &mut stored.filter(|stored| **stored == *intent).ok_or(Code::RecordChanged)?,
+            Writer::UNFENCED,
+        )
     }
 
     /// The owner's own command. The car's records of every epoch become overridden first, so that

@@ -128,7 +128,7 @@ fn raise(context: &Context<'_>, car: &CarFacts, need: &Need) -> Result<Option<Li
         Charging::Disconnected => {
             // A command wakes the car, which is not worth it where nobody will plug it in.
             let sleeps_away =
-                sighting.sleep == Sleep::Asleep && !sighting.is_home(context.enrollment);
+                sighting.sleep == Ok(Sleep::Asleep) && !sighting.is_home(context.enrollment);
             Ok((context.moment.is_last_call() && !sleeps_away).then_some(target))
         }
         _ => Ok(Some(target)),

@@ -31,7 +31,7 @@ pub struct Sighting {
     /// The cached state.
     pub state: CarState,
     /// Whether the car sleeps.
-    pub sleep: Sleep,
+    pub sleep: Result<Sleep, Code>,
     /// When the state was read, against which its age is judged.
     pub read_at: Instant,
     /// The saved place, if it was asked for.
@@ -40,12 +40,18 @@ pub struct Sighting {
 
 impl Sighting {
     fn is_recent(&self, at: Instant) -> bool {
-        let oldest = if self.sleep == Sleep::Asleep { ASLEEP_AGE } else { AWAKE_AGE };
+        let oldest = if self.sleep == Ok(Sleep::Asleep) { ASLEEP_AGE } else { AWAKE_AGE };
         (-CLOCK_SKEW..=oldest).contains(&(self.read_at - at))
     }
 
-    /// The limit, when the state is recent enough to act on and the limit is a valid one.
+    /// The limit, when it can be acted on.
     pub fn limit(&self) -> Result<Limit, Code> {
+        self.sleep.and_then(|_| self.shown_limit())
+    }
+
+    /// The limit, when the state is recent and the limit a valid one. That is enough to record
+    /// an override, even if the status could not be read.
+    pub(crate) fn shown_limit(&self) -> Result<Limit, Code> {
         if !self.is_recent(self.state.at) {
             return Err(Code::StateStale);
         }

@@ -8,7 +8,12 @@ use crate::{CarFacts, Context};
 /// The record as the sighting leaves it, or the reason why the car holds whatever its legs are.
 /// A state that is missing or too old changes nothing.
 pub(crate) fn observe(context: &Context<'_>, car: &CarFacts) -> Result<Option<ChargeRecord>, Code> {
-    let (sighting, limit) = match car.observed() {
+    let shown = car
+        .sighting
+        .as_ref()
+        .map_err(|code| *code)
+        .and_then(|sighting| Ok((sighting, sighting.shown_limit()?)));
+    let (sighting, limit) = match shown {
         Ok(observed) => observed,
         Err(code @ (Code::LimitOutOfRange | Code::VehicleNotAdmitted)) => return Err(code),
         Err(_) => return Ok(car.record.clone()),

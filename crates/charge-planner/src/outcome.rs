@@ -55,7 +55,8 @@ impl Outcome {
         let limit =
             car.sighting.as_ref().ok().and_then(|sighting| Limit::new(sighting.state.limit));
         let (record, need) = (decision.record.clone(), decision.need);
-        let code = car.sighting.as_ref().err().copied();
+        let code =
+            car.sighting.as_ref().map_or_else(|code| Some(*code), |sighting| sighting.sleep.err());
         let mut outcome =
             Self { kind: Kind::Unchanged, code, limit, changed: 0, record, need, put_off: false };
         match decision.verdict {

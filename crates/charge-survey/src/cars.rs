@@ -56,7 +56,7 @@ impl Asked {
         let sighting = || {
             Ok(Sighting {
                 state: answers.take(self.state)?,
-                sleep: answers.take(self.sleep)?,
+                sleep: answers.take(self.sleep),
                 read_at,
                 location,
             })

@@ -6,8 +6,10 @@ mod disk;
 mod inventory;
 mod private_dir;
 mod store;
+mod writer;
 
 pub use disk::{Disk, Lock, Placement};
 pub use inventory::{Binding, Gates, Scan};
 pub use private_dir::PrivateDir;
-pub use store::{Store, Stored, Writer};
+pub use store::{Store, Stored};
+pub use writer::{Staged, Writer};

@@ -1,17 +1,17 @@
-//! Reading records, and writing them durably on the condition that nothing else has.
+//! Reading records.
 
 use std::ops::Deref;
 
-use charge_types::{Code, Result, limits};
+use charge_types::{Code, Result};
 use gate_records::Record;
 
-use crate::{Disk, Lock, Placement};
+use crate::{Disk, Lock, Writer};
 
 /// A record with the exact bytes that it was read from or written as.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stored<T> {
-    record: T,
-    bytes: Vec<u8>,
+    pub(crate) record: T,
+    pub(crate) bytes: Vec<u8>,
 }
 
 impl<T> Deref for Stored<T> {
@@ -65,69 +65,5 @@ impl<'a> Store<'a> {
     pub fn lock(self, lock: Lock) -> Result<Writer<'a>> {
         self.disk.lock(lock)?;
         Ok(Writer(self))
-    }
-}
-
-/// The store, locked. When a write returns `Ok`, the record survives a power cut.
-///
-/// Each write takes a `fence`, which runs when the new bytes are ready and only the rename is
-/// left. What records a fact that is already true passes [`Writer::UNFENCED`].
-pub struct Writer<'a>(Store<'a>);
-
-impl<'a> Writer<'a> {
-    /// No fence: for a receipt, a no-send witness or a notice's result.
-    pub const UNFENCED: &'static dyn Fn() -> Result<()> = &|| Ok(());
-
-    /// The store, for reading.
-    pub fn store(&self) -> Store<'a> {
-        self.0
-    }
-
-    /// Writes a record whose name must not exist yet.
-    pub fn create<T: Record>(
-        &self,
-        record: T,
-        fence: &dyn Fn() -> Result<()>,
-    ) -> Result<Stored<T>> {
-        self.write(record, Placement::New, fence)
-    }
-
-    /// Replaces a record, if its file is unchanged. An equal record is not rewritten.
-    pub fn replace<T: Record + PartialEq>(
-        &self,
-        stored: &mut Stored<T>,
-        record: T,
-        fence: &dyn Fn() -> Result<()>,
-    ) -> Result<()> {
-        if record != stored.record {
-            *stored = self.write(record, Placement::Replace, &|| {
-                fence().and_then(|()| self.0.confirm(stored))
-            })?;
-        }
-        Ok(())
-    }
-
-    fn write<T: Record>(
-        &self,
-        record: T,
-        placement: Placement,
-        allow: &dyn Fn() -> Result<()>,
-    ) -> Result<Stored<T>> {
-        let (disk, bytes) = (self.0.disk, record.to_bytes());
-        if bytes.len() > limits::LEAF_BYTES {
-            return Err(Code::RecordTooLarge.into());
-        }
-        let staged = disk.stage(&bytes)?;
-        allow()
-            .and_then(|()| disk.rename(&staged, &record.name(), placement))
-            .inspect_err(|_| disk.discard(&staged))?;
-        disk.sync()?;
-        Ok(Stored { record, bytes })
-    }
-}
-
-impl Drop for Writer<'_> {
-    fn drop(&mut self) {
-        self.0.disk.unlock();
     }
 }

@@ -71,8 +71,8 @@ fn a_raise_and_its_notice_survive_every_interruption() {
             assert_done_or_uncertain(sim, fault, "active", &[92]);
             assert_eq!(sim.host.names("charge-notice-").len(), 1);
         });
-        // Eight writes of two syncs and a rename, and the outbox's rename; each killed and failed.
-        assert_eq!(points, 2 * (8 * 3 + 1));
+        // Eight writes of two syncs and a rename, the staged witness's sync and the outbox's rename; each killed and failed.
+        assert_eq!(points, 2 * (8 * 3 + 2));
     }
 }
 
@@ -91,7 +91,7 @@ fn a_restore_survives_every_interruption() {
                 "idle",
                 &[92, 80]
             )),
-            2 * 5 * 3
+            2 * (5 * 3 + 1)
         );
     }
 }

@@ -101,7 +101,9 @@ impl Checker {
             ("uncertain", None) if attempt.was_sent => Ok(Hold::Unanswered),
             ("uncertain", None) if attempt.was_crippled => Ok(Hold::WitnessLost),
             ("uncertain" | "refused", Some(false)) => Ok(Hold::Refused),
-            ("uncertain", Some(true)) if attempt.was_crippled && !has_receipt => {
+            ("uncertain", Some(true))
+                if (attempt.was_crippled || attempt.met_full_disk) && !has_receipt =>
+            {
                 Ok(Hold::ReceiptLost)
             }
             ("unconfirmed", Some(true)) if !is_shown => Ok(Hold::Unconfirmed),

@@ -57,6 +57,8 @@ pub(super) struct Attempt {
     pub(super) result: Option<bool>,
     /// Its run crashed, or may have been unable to write.
     pub(super) was_crippled: bool,
+    /// Its run met a full disk, which can cost a receipt but not the witness.
+    pub(super) met_full_disk: bool,
 }
 
 /// The run in progress.

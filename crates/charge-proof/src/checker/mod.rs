@@ -143,9 +143,10 @@ impl Checker {
             self.check_nothing_unreadable("a report");
         }
         self.keep_overrides(scene);
-        let is_crippled = self.run.is_crippled || output.is_none() || scene.disk.is_full;
-        for id in self.run.ids.iter().filter(|_| is_crippled) {
-            self.attempts.entry(id.clone()).or_default().was_crippled = true;
+        for id in &self.run.ids {
+            let attempt = self.attempts.entry(id.clone()).or_default();
+            attempt.was_crippled = self.run.is_crippled || output.is_none();
+            attempt.met_full_disk = scene.disk.is_full;
         }
         let seconds = (scene.world.monotonic - self.run.began).as_secs();
         let in_time = seconds < PATIENCE_SECONDS;

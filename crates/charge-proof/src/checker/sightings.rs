@@ -61,10 +61,8 @@ impl Checker {
 
     fn sight(&mut self, car: usize, charge: &Value, scene: Scene<'_>) {
         // The contract's observations are of bounded age, and the bound depends on the status.
-        let (Some(at), Some(&asleep)) = (charge["timestamp"].as_i64(), self.run.asleep.get(&car))
-        else {
-            return;
-        };
+        let Some(at) = charge["timestamp"].as_i64() else { return };
+        let asleep = self.run.asleep.get(&car) == Some(&true);
         let ages = FUTURE_AGE..=if asleep { ASLEEP_AGE } else { AWAKE_AGE };
         let shown = percent(&charge["charge_limit_soc"]);
         // A limit outside 50 to 100, or a state without its level, holds the car unobserved.

@@ -187,3 +187,19 @@ fn a_manual_limit_has_a_preflight_and_a_fence() {
     );
     assert!(sim.commands().is_empty());
 }
+
+#[test]
+fn a_fresh_state_shows_an_override_even_without_the_status() {
+    let sim = raised();
+    sim.world().advance_to(1, "03:00");
+    sim.world().always("/status", Act::error(500));
+    sim.world().cars[0].limit = 70;
+    assert_eq!(
+        sim.item(),
+        (Kind::Waiting, Some(Code::TessieUnavailable)),
+        "a snapshot of unknown worth"
+    );
+    let now = sim.world().now;
+    sim.world().cars[0].busy_at = now;
+    assert_eq!(sim.item(), OVERRIDDEN);
+}

@@ -35,6 +35,17 @@ fn a_trip_is_raised_for_told_once_and_restored() {
 }
 
 #[test]
+fn an_item_reads_as_a_line() {
+    assert_eq!(
+        booked().poll().items[0].to_string(),
+        "raised, limit 92%, tomorrow takes 92%, 32% short"
+    );
+    let sim = Sim::evening();
+    sim.world().book(0, "trip", 200);
+    assert!(sim.poll().items[0].to_string().ends_with("59% short, charging stops: 1"));
+}
+
+#[test]
 fn a_raise_takes_seven_round_trips_and_sixteen_requests() {
     let sim = raised();
     let world = sim.world();

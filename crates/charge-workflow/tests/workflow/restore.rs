@@ -301,3 +301,13 @@ fn a_car_that_sleeps_for_days_away_from_home_only_waits() {
     sim.world().remove("trip", Presence::Cancelled);
     assert_eq!(sim.item(), held(Code::StateStale));
 }
+
+#[test]
+fn the_legs_of_an_overridden_record_are_not_read_again() {
+    let sim = raised();
+    sim.world().cars[0].limit = 70;
+    sim.poll();
+    sim.world().log.clear();
+    sim.poll();
+    assert!(sim.world().requests("events/").is_empty());
+}
