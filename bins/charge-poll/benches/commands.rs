@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use charge_sim::{Event, FOLDER, HOME, Run, Sim, StoreView};
+use charge_workflow::{Effects, poll};
 use chrono::TimeDelta;
 use fastrand::Rng;
 
@@ -21,6 +22,7 @@ fn main() {
     gate_limit();
     polls(&status);
     other_commands(&status);
+    month();
 }
 
 fn build_status() -> PathBuf {
@@ -232,4 +234,28 @@ fn other_commands(status: &Path) {
             &percent,
         ]))
     });
+}
+
+/// What cron costs in requests, on the simulated clock.
+fn month() {
+    println!("\nThirty days of one car, evenings from 19:00     Maps Calendar   Tessie Commands");
+    for (name, commute) in [
+        ("A long trip every week", None),
+        ("The same, and a short one on five more days", Some(20)),
+    ] {
+        let sim = Sim::at("America/Chicago", "2027-01-04T00:00:00");
+        sim.host.enroll("evening_hour", 19);
+        let effects = Effects { commands: &sim.shared, outbox: &sim.checkout, ids: &sim.shared };
+        for day in 0..30 {
+            let km = [commute, commute, commute, commute, Some(150), None, commute][day % 7];
+            km.inspect(|km| sim.world().book(0, &format!("day{day}"), *km));
+            for _ in 0..24 * 4 {
+                sim.with_sources(|sources| poll(sources, &effects)).unwrap();
+                sim.world().advance(Duration::from_mins(15));
+            }
+        }
+        let counts = ["maps.", "/calendar/", "api.tessie.com", "POST"]
+            .map(|host| format!("{:>9}", sim.world().requests(host).len()));
+        println!("{name:<43}{}", counts.concat());
+    }
 }

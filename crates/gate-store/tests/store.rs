@@ -93,6 +93,8 @@ impl Disk for Crowded {
     }
 
     fn read(&self, _: &str) -> Result<Option<Vec<u8>>> {
+        let is_a_worker = std::thread::current().name().is_none();
+        assert_eq!(is_a_worker, self.0 > 256);
         Ok(None)
     }
 
@@ -126,4 +128,9 @@ fn two_hundred_thousand_gates_are_read_and_one_more_is_refused() {
     let faults = Store::new(&Crowded(200_000)).scan(None).unwrap().faults;
     assert_eq!((faults.len(), faults[0].code), (200_000, Code::RecordChanged));
     assert_eq!(code(Store::new(&Crowded(200_001)).scan(None)), Some(Code::TooManyGates));
+}
+
+#[test]
+fn a_small_store_starts_no_thread() {
+    assert_eq!(Store::new(&Crowded(256)).scan(None).unwrap().faults.len(), 256);
 }
