@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use charge_sim::{Event, FOLDER, HOME, Run, Sim, StoreView};
+use charge_sim::{Act, Event, FOLDER, HOME, Run, Sim, StoreView, Watcher};
 use charge_workflow::{Effects, poll};
 use chrono::TimeDelta;
 use fastrand::Rng;
@@ -23,6 +23,7 @@ fn main() {
     polls(&status);
     other_commands(&status);
     month();
+    slowest_poll();
 }
 
 fn build_status() -> PathBuf {
@@ -249,6 +250,9 @@ fn month() {
         for day in 0..30 {
             let km = [commute, commute, commute, commute, Some(150), None, commute][day % 7];
             km.inspect(|km| sim.world().book(0, &format!("day{day}"), *km));
+            // The owner uses the car daily, whatever the calendar says.
+            let now = sim.world().now;
+            sim.world().cars[0].busy_at = now;
             for _ in 0..24 * 4 {
                 sim.with_sources(|sources| poll(sources, &effects)).unwrap();
                 sim.world().advance(Duration::from_mins(15));
@@ -258,4 +262,21 @@ fn month() {
             .map(|host| format!("{:>9}", sim.world().requests(host).len()));
         println!("{name:<43}{}", counts.concat());
     }
+}
+
+/// Every step takes as long as it may. That is too long for a test on the real clock.
+fn slowest_poll() {
+    let sim = household(1, 2, Duration::from_millis(8_600));
+    let mut world = sim.world();
+    world.once("POST", 1, Act::Delay(Duration::from_secs(111)));
+    (world.cars[0].cache_lag, world.watcher) = (TimeDelta::hours(1), Watcher::Down);
+    drop(world);
+    let started = Instant::now();
+    let data = &Run::of(sim.command(POLL).arg("--json"), b"").json()["data"];
+    println!(
+        "\nThe slowest poll: {:.0?}, {} and notice {} (limit: 200 s)",
+        started.elapsed(),
+        data["items"][0]["kind"],
+        data["notice"]
+    );
 }
