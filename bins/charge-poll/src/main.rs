@@ -61,11 +61,8 @@ fn answer(
             return Ok(if report.held == 0 { Exit::Done } else { Exit::Held });
         }
         Request::Status => {
-            let authority = Authority::establish(sources)?;
-            output.answer(
-                &Counts::of(&sources.store().inventory(authority.binding())?, &authority),
-                |_| {},
-            );
+            let (authority, gates) = Authority::with_gates(sources)?;
+            output.answer(&Counts::of(&gates, &authority), |_| {});
         }
         Request::Estimate(question) => output.answer(&estimate(sources, question)?, |_| {}),
     }

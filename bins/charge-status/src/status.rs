@@ -5,17 +5,11 @@ use charge_survey::{Authority, Counts, Sources};
 use charge_types::{Code, EpochMs, Result};
 use comfy_table::Cell;
 use gate_records::{ChargeRecord, Hold, NoticePhase, Phase};
-use gate_store::Gates;
 
 use crate::terminal::{Tone, cell, show, table, toned};
 
-fn read(sources: &Sources<'_>) -> Result<(Gates, Authority)> {
-    let authority = Authority::establish(sources)?;
-    Ok((sources.store().inventory(authority.binding())?, authority))
-}
-
 pub(crate) fn run(sources: &Sources<'_>, output: Output) -> Result<()> {
-    let (gates, authority) = read(sources)?;
+    let (authority, gates) = Authority::with_gates(sources)?;
     output.answer(&Counts::of(&gates, &authority), |counts| {
         let Counts { states, active, held, owner_overrides, .. } = counts;
         show(format_args!("Cars on record: {states}. Active: {active}. Held: {held}. Owner overrides: {owner_overrides}."));
@@ -76,10 +70,11 @@ pub(crate) fn prometheus(live: Result<Live>) -> Result<()> {
             "# HELP nanoclaw_charge_{name} {help}\n# TYPE nanoclaw_charge_{name} gauge\nnanoclaw_charge_{name} {value}"
         ));
     };
-    let status = live
-        .and_then(|live| Ok((read(&live.sources())?, EpochMs::from(live.sources().clock.now()))));
+    let status = live.and_then(|live| {
+        Ok((Authority::with_gates(&live.sources())?, EpochMs::from(live.sources().clock.now())))
+    });
     gauge("up", "Whether the authority and every gate could be read.", status.is_ok().into());
-    let ((gates, authority), now) = status?;
+    let ((authority, gates), now) = status?;
     let counts = Counts::of(&gates, &authority);
     let holds =
         authority.current(&gates).filter(|record| matches!(record.phase(), Phase::Held(..)));

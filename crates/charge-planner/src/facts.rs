@@ -49,6 +49,11 @@ impl Sighting {
         self.sleep.and_then(|_| self.shown_limit())
     }
 
+    /// The limit in a later state of the same car, whose age is judged by this sighting's status.
+    pub fn later_limit(&self, state: CarState, read_at: Instant) -> Result<Limit, Code> {
+        Self { state, read_at, sleep: self.sleep, location: None }.limit()
+    }
+
     /// The limit, when the state is recent and the limit a valid one. That is enough to record
     /// an override, even if the status could not be read.
     pub(crate) fn shown_limit(&self) -> Result<Limit, Code> {

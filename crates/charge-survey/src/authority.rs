@@ -35,6 +35,13 @@ impl Authority {
             .map_or(Ok(Self { policy, enrollment, main }), Err)
     }
 
+    /// The authority, and the complete inventory of gates bound to it.
+    pub fn with_gates(sources: &Sources<'_>) -> Result<(Self, Gates)> {
+        let authority = Self::establish(sources)?;
+        let gates = sources.store().inventory(authority.binding())?;
+        Ok((authority, gates))
+    }
+
     /// Refuses a request from any folder but the main group's.
     pub fn require_caller(sources: &Sources<'_>) -> Result<()> {
         match sources.caller {

@@ -1,6 +1,6 @@
 //! Reading again, just before a command, everything that it was decided on.
 
-use charge_planner::{CarFacts, Moment, Sighting};
+use charge_planner::{CarFacts, Moment};
 use charge_types::{Code, Limit, limits};
 use gateway::Wave;
 
@@ -49,12 +49,8 @@ impl Grounds<'_> {
         let answers = wave.run(sources.network, limits::READ);
 
         // The limit comes first: an override must be recorded whatever else has failed.
-        let shown = Sighting {
-            state: answers.take(state)?,
-            read_at: sources.clock.now(),
-            ..car.observed()?.0.clone()
-        }
-        .limit()?;
+        let state = answers.take(state)?;
+        let shown = car.observed()?.0.later_limit(state, sources.clock.now())?;
         if shown != from {
             return Err(Objection::Overridden(shown));
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use charge_broker::{Broker, Dispatch};
-use charge_planner::{Command, Outcome, Sighting};
+use charge_planner::{Command, Outcome};
 use charge_survey::{Grounds, Objection};
 use charge_types::{Code, Ids, Limit, Result, limits};
 use gate_records::{ChargeRecord, Hold};
@@ -55,9 +55,7 @@ fn confirm(
             break;
         }
         clock.sleep(pause);
-        let look = |state| {
-            Ok((Sighting { state, read_at: clock.now(), ..surveyed.clone() }.limit()?, state.at))
-        };
+        let look = |state| Ok((surveyed.later_limit(state, clock.now())?, state.at));
         let state =
             tessie_client::state(record.vin()).alone(broker.sources.network, clock.until(deadline));
         // The receipt is on disk, so a failed look costs nothing.

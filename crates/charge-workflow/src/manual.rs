@@ -43,8 +43,7 @@ pub fn set_limit(
     confirmation: &str,
 ) -> Result<Manual> {
     let writer = sources.store().lock(Lock::OrWait)?;
-    let authority = Authority::establish(sources)?;
-    let mut gates = sources.store().inventory(authority.binding())?;
+    let (authority, mut gates) = Authority::with_gates(sources)?;
     let fleet = authority.fleet(sources)?;
     let car = fleet.require(selector)?;
     if confirmation.strip_suffix(":set_charge_limit") != Some(&car.alias) {

@@ -19,8 +19,7 @@ pub fn poll(sources: &Sources<'_>, effects: &Effects<'_>) -> Result<Report> {
     // Another group must not get to hold the lock.
     Authority::require_caller(sources)?;
     let writer = sources.store().lock(Lock::OrRefuse)?;
-    let authority = Authority::establish(sources)?;
-    let mut gates = sources.store().inventory(authority.binding())?;
+    let (authority, mut gates) = Authority::with_gates(sources)?;
     let broker =
         Broker { sources, authority: &authority, writer: &writer, commands: effects.commands };
 
