@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use charge_cli::say;
-use charge_planner::{Moment, decide};
+use charge_planner::{HomeTime, decide};
 use charge_sim::{Plug, Presence, Sim};
 use charge_survey::{Authority, Survey};
 use charge_types::{Result, limits};
-use charge_workflow::{Effects, Kind, poll};
+use charge_workflow::{Kind, poll};
 
 use crate::Outcome;
 
@@ -79,11 +79,11 @@ impl Story {
         );
         self.sim.with_sources(|sources| {
             let authority = Authority::establish(sources)?;
-            let (moment, deadline) = (
-                Moment::new(sources.clock.now(), authority.enrollment()),
+            let (time, deadline) = (
+                HomeTime::new(sources.clock.now(), authority.enrollment()),
                 sources.clock.monotonic() + limits::PLANNING,
             );
-            let survey = Survey::take(sources, &authority, &[], moment, deadline)?;
+            let survey = Survey::take(sources, &authority, &[], time, deadline)?;
             for need in survey.cars.iter().filter_map(|car| decide(&survey.context, car).need) {
                 let (trip, per_km, kwh) = (need.tomorrow, need.consumption.0, need.capacity.0);
                 let sum = format!(
@@ -99,7 +99,6 @@ impl Story {
     /// Polls as cron would, and tells each change.
     fn poll_until(&mut self, days: i64, time: &str) -> Result<()> {
         let (sim, end) = (&self.sim, self.sim.world().at(days, time));
-        let effects = Effects { commands: &sim.shared, outbox: &sim.checkout, ids: &sim.shared };
         while sim.world().now < end {
             let (car, told) = {
                 let world = sim.world();
@@ -116,7 +115,7 @@ impl Story {
                 );
             }
             self.was_home = car.at.is_home();
-            for item in sim.with_sources(|sources| poll(sources, &effects))?.items {
+            for item in sim.with_effects(poll)?.items {
                 if item.kind != self.last_kind
                     && !matches!(item.kind, Kind::Waiting | Kind::Unchanged)
                 {

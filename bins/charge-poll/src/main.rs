@@ -11,6 +11,9 @@ use charge_survey::{Authority, Counts, Sources, estimate};
 use charge_types::{Code, Limit, Result};
 use charge_workflow::{Effects, ManualOutcome, Request, poll, set_limit};
 use clap::Parser;
+use gate_store::WritableDir;
+use gateway::CommandRoute;
+use nanoclaw_host::FileOutbox;
 
 use crate::args::{Args, Command};
 
@@ -26,7 +29,12 @@ fn main() -> ExitCode {
 fn run(args: &Args, output: Output) -> Result<Exit> {
     let live = Live::open(args.config.as_deref())?;
     let mut sources = live.sources();
-    let effects = Effects { commands: &live.tunnel, outbox: &live.checkout, ids: &live.system };
+    let effects = Effects {
+        disk: &WritableDir::new(&live.disk),
+        commands: &CommandRoute::new(&live.tunnel),
+        outbox: &FileOutbox::new(&live.checkout),
+        ids: &live.system,
+    };
     match &args.command {
         None => answer(&Request::Poll, &sources, &effects, output),
         Some(Command::Request { source }) => {

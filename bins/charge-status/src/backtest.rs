@@ -2,10 +2,10 @@
 
 use charge_cli::Output;
 use charge_survey::{Authority, Sources};
-use charge_types::{Code, Day, Instant, Result, Vin, limits};
+use charge_types::{Code, Day, Result, Timestamp, Vin, limits};
 use chrono::TimeDelta;
 use energy_estimate::Drive;
-use gateway::Wave;
+use gateway::Batch;
 use serde::Serialize;
 
 use crate::terminal::{cell, heading, show, table, with_progress};
@@ -51,7 +51,7 @@ fn replay(sources: &Sources<'_>, selector: &str, days: u32) -> Result<Backtest> 
     let authority = Authority::establish(sources)?;
     let (fleet, enrollment, now) =
         (authority.fleet(sources)?, authority.enrollment(), sources.clock.now());
-    let (car, home) = (fleet.require(selector)?, enrollment.home);
+    let (car, home) = (fleet.require(selector)?, enrollment.home_timezone);
     let first = home.day(now).back(days);
     let drives = history(sources, &car.vin, home.start(first.back(LEARNING_DAYS), 0), now)?;
     authority.fence(sources)?;
@@ -72,22 +72,23 @@ fn replay(sources: &Sources<'_>, selector: &str, days: u32) -> Result<Backtest> 
             mean_absolute_error_percent: summary.mean_absolute_error * 100.0,
             bias_percent: summary.bias * 100.0,
             allowance_95_fraction: summary.allowance_95,
-            enrolled_allowance_fraction: enrollment.cold_buffer + enrollment.highway_buffer,
+            enrolled_allowance_fraction: enrollment.cold_buffer_fraction
+                + enrollment.highway_buffer_fraction,
         },
     })
 }
 
-fn history(sources: &Sources<'_>, vin: &Vin, from: Instant, to: Instant) -> Result<Vec<Drive>> {
-    let mut wave = Wave::default();
+fn history(sources: &Sources<'_>, vin: &Vin, from: Timestamp, to: Timestamp) -> Result<Vec<Drive>> {
+    let mut batch = Batch::default();
     let starts = (0..).map(|part| from + PART * part).take_while(|start| *start < to);
     let ask = |start| {
         (
             start..start + PART,
-            wave.ask(tessie_client::drives(vin, start, to.min(start + PART + OVERLAP))),
+            batch.ask(tessie_client::drives(vin, start, to.min(start + PART + OVERLAP))),
         )
     };
     let parts: Vec<_> = starts.map(ask).collect();
-    let (answers, mut drives) = (wave.run(sources.network, limits::PLANNING), Vec::new());
+    let (answers, mut drives) = (batch.run(sources.network, limits::PLANNING), Vec::new());
     for (part, ticket) in parts {
         drives.extend(
             answers

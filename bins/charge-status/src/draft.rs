@@ -6,10 +6,10 @@ use charge_cli::{Live, Output, say, warn};
 use charge_planner::admit_baseline;
 use charge_survey::{Sources, look};
 use charge_types::text::{is_plain, printable};
-use charge_types::{Ids, Limit, Result, Vin, json, limits};
+use charge_types::{Ids, Limit, Result, Vin, limits};
 use enrollment::{Enrollment, Fleet, Policy, Vehicle};
 use gate_store::{Binding, Gates};
-use gateway::Wave;
+use gateway::Batch;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -99,8 +99,10 @@ fn draft(sources: &Sources<'_>, ids: &dyn Ids) -> Result<Draft> {
     if default.is_none() {
         warnings.push("default_vehicle is null, so only mapped drives count. Set it to the VIN of the car that drives the rest.".into());
     }
-    let labels =
-        old.map_or_else(|| Vec::from_iter(likeliest_home(&visits)), |old| old.home_labels.clone());
+    let labels = old.map_or_else(
+        || Vec::from_iter(likeliest_home(&visits)),
+        |old| old.home_saved_locations.clone(),
+    );
     if labels.is_empty() {
         warnings.push("No saved place was seen. Save the home in Tessie, and put its label in home_saved_locations.".into());
     }
@@ -127,10 +129,10 @@ fn draft(sources: &Sources<'_>, ids: &dyn Ids) -> Result<Draft> {
         "event_vehicles": events,
         "person_vehicles": people,
         "evening_hour": old.map_or(EVENING_HOUR, |old| old.evening_hour),
-        "cold_buffer_fraction": json::number(old.map_or(ALLOWANCE, |old| old.cold_buffer)),
-        "highway_buffer_fraction": json::number(old.map_or(ALLOWANCE, |old| old.highway_buffer)),
-        "reserve_percent": json::number(old.map_or(RESERVE_PERCENT, |old| old.reserve_percent)),
-        "charge_rate_kw": old.and_then(|old| old.charge_rate_kw).map(json::number),
+        "cold_buffer_fraction": strict_json::number(old.map_or(ALLOWANCE, |old| old.cold_buffer_fraction)),
+        "highway_buffer_fraction": strict_json::number(old.map_or(ALLOWANCE, |old| old.highway_buffer_fraction)),
+        "reserve_percent": strict_json::number(old.map_or(RESERVE_PERCENT, |old| old.reserve_percent)),
+        "charge_rate_kw": old.and_then(|old| old.charge_rate_kw).map(strict_json::number),
     });
     Ok(Draft { enrollment, vehicles, saved_locations: visits.into_keys().collect(), warnings })
 }
@@ -142,17 +144,17 @@ fn survey(
     old: Option<&Enrollment>,
     warnings: &mut Vec<String>,
 ) -> (Vec<Car>, Visits) {
-    let (mut wave, now) = (Wave::default(), sources.clock.now());
+    let (mut batch, now) = (Batch::default(), sources.clock.now());
     let tickets: Vec<_> = fleet
         .cars()
         .iter()
-        .map(|car| (car, look(&mut wave, &car.vin), PlaceTickets::ask(&mut wave, &car.vin, now)))
+        .map(|car| (car, look(&mut batch, &car.vin), PlaceTickets::ask(&mut batch, &car.vin, now)))
         .collect();
     let (answers, mut cars, mut visits) =
-        (wave.run(sources.network, limits::PLANNING), Vec::new(), Visits::new());
+        (batch.run(sources.network, limits::PLANNING), Vec::new(), Visits::new());
     for (Vehicle { vin, alias }, asked, places) in tickets {
         let limit =
-            asked.take(&answers, sources.clock.now()).0.and_then(|sighting| sighting.limit());
+            asked.take(&answers, sources.clock.now()).0.and_then(|observation| observation.limit());
         if let Err(code) = limit {
             warnings.push(format!("{alias} has no usable limit ({code}). {}", code.message()));
         }
@@ -160,7 +162,8 @@ fn survey(
         let unrestored: Vec<_> =
             records().filter_map(|record| record.unrestored_baseline()).collect();
         // The enrolled epoch knows the daily limit best, even if it was the owner who raised it for a trip.
-        let enrolled = records().find(|record| old.is_some_and(|old| old.id == *record.epoch()));
+        let enrolled =
+            records().find(|record| old.is_some_and(|old| old.enrollment_id == *record.epoch()));
         let baseline =
             enrolled.map(|record| record.baseline()).or(unrestored.iter().min().copied());
         let still_raised_from =

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use charge_types::{Code, Instant, Location, Vin};
+use charge_types::{Code, Location, Timestamp, Vin};
 use chrono::TimeDelta;
-use gateway::{Answers, Ticket, Wave};
+use gateway::{Answers, Batch, Ticket};
 use tessie_client::History;
 
 /// How often each saved place was seen.
@@ -14,10 +14,10 @@ pub(crate) type Visits = BTreeMap<String, usize>;
 pub(crate) struct PlaceTickets(Ticket<Location>, Ticket<History>);
 
 impl PlaceTickets {
-    pub(crate) fn ask(wave: &mut Wave, vin: &Vin, now: Instant) -> Self {
+    pub(crate) fn ask(batch: &mut Batch, vin: &Vin, now: Timestamp) -> Self {
         Self(
-            wave.ask(tessie_client::location(vin)),
-            wave.ask(tessie_client::drives(vin, now - TimeDelta::days(30), now)),
+            batch.ask(tessie_client::location(vin)),
+            batch.ask(tessie_client::drives(vin, now - TimeDelta::days(30), now)),
         )
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use charge_types::{Code, HomeZone, Instant};
+use charge_types::{Code, HomeZone, Timestamp};
 use chrono::TimeDelta;
 use croner::Cron;
 use nanoclaw_host::{Checkout, Schedule};
@@ -16,7 +16,7 @@ pub(super) fn check(
     checkout: &Checkout,
     home: HomeZone,
     evening_hour: u32,
-    now: Instant,
+    now: Timestamp,
     findings: &mut Findings,
 ) {
     let tasks = checkout.charging_tasks();
@@ -36,7 +36,7 @@ fn covers_the_evening(
     schedule: &Schedule,
     home: HomeZone,
     evening_hour: u32,
-    now: Instant,
+    now: Timestamp,
 ) -> bool {
     let (expression, zone) = match schedule {
         Schedule::Cron(expression, zone) => (expression, *zone),
@@ -46,7 +46,7 @@ fn covers_the_evening(
     let Ok(cron) = expression.parse::<Cron>() else { return false };
     // A task that is not pinned follows the host's zone or the owner's travel, so any hour may be the evening.
     let (zone, first_hour) = zone.map_or((home, 0), |zone| (zone, evening_hour));
-    let runs_at = |at: Instant| cron.is_time_matching(&zone.local(at).and_utc()).unwrap_or(false);
+    let runs_at = |at: Timestamp| cron.is_time_matching(&zone.local(at).and_utc()).unwrap_or(false);
     std::iter::successors(Some(home.day(now)), |day| Some(day.next())).take(7).all(|day| {
         let (start, end) = (home.start(day, first_hour), home.start(day.next(), 0));
         let runs: Vec<_> = (0..(end - start).num_minutes())

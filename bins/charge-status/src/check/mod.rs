@@ -11,7 +11,7 @@ use charge_planner::Verdict;
 use charge_survey::Authority;
 use charge_types::{Clock, Code, HomeZone, Result};
 use enrollment::{Enrollment, Policy};
-use gate_store::{Binding, Disk, PrivateDir, Store};
+use gate_store::{Binding, PrivateDir, ReadDisk, Store};
 use nanoclaw_host::{Checkout, Config, Host, MainGroup};
 
 use self::findings::{Findings, Status};
@@ -31,7 +31,7 @@ fn check(path: Option<&Path>, findings: &mut Findings) {
     };
     let (checkout, clock) = (&config.checkout, System::default());
     let disk = PrivateDir::open(&checkout.data_dir);
-    findings.note("store", disk.as_ref().map_err(Clone::clone).and_then(Disk::verify));
+    findings.note("store", disk.as_ref().map_err(Clone::clone).and_then(ReadDisk::verify));
     let store = disk.as_ref().ok().map(|disk| Store::new(disk));
     let policy = store.and_then(|store| {
         findings.note("policy", store.unverified_policy().and_then(|bytes| Policy::parse(&bytes)))

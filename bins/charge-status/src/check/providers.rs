@@ -6,7 +6,7 @@ use charge_survey::{list_window, look};
 use charge_types::{Clock, Code, Entry, EventId, Location, Place, limits};
 use chrono::TimeDelta;
 use enrollment::{Enrollment, Fleet, Policy, Vehicle};
-use gateway::{Reads, Wave};
+use gateway::{Batch, Reads};
 
 use super::findings::{Findings, Status};
 use crate::places::PlaceTickets;
@@ -21,13 +21,13 @@ pub(super) fn check(
     policy: Option<&Policy>,
     findings: &mut Findings,
 ) {
-    let (mut wave, window) = (Wave::default(), (clock.now(), clock.now() + TimeDelta::days(2)));
-    let inventory = wave.ask(tessie_client::inventory());
-    let first_page = wave.ask(calendar_client::list(window.0, window.1, None));
+    let (mut batch, window) = (Batch::default(), (clock.now(), clock.now() + TimeDelta::days(2)));
+    let inventory = batch.ask(tessie_client::inventory());
+    let first_page = batch.ask(calendar_client::list(window.0, window.1, None));
     let road = Place::parse(PROBE_PLACE)
         .and_then(|place| maps_client::road(&place, &place))
-        .map(|read| wave.ask(read));
-    let answers = wave.run(network, limits::PLANNING);
+        .map(|read| batch.ask(read));
+    let answers = batch.run(network, limits::PLANNING);
     let (inventory, first_page, road) =
         (answers.take(inventory), answers.take(first_page), road.map(|road| answers.take(road)));
 
@@ -86,23 +86,26 @@ fn cars(
         enrollment.is_none()
             || selectors.iter().any(|(_, selector)| fleet.select(selector) == Some(car))
     };
-    let mut wave = Wave::default();
+    let mut batch = Batch::default();
     let ask = |car: &Vehicle| {
-        let mut asked = look(&mut wave, &car.vin);
-        asked.measure(&mut wave, clock.now());
-        (car.alias.clone(), asked, PlaceTickets::ask(&mut wave, &car.vin, clock.now()))
+        let mut asked = look(&mut batch, &car.vin);
+        asked.measure(&mut batch, clock.now());
+        (car.alias.clone(), asked, PlaceTickets::ask(&mut batch, &car.vin, clock.now()))
     };
     let tickets: Vec<_> = fleet.cars().iter().filter(is_named).map(ask).collect();
-    let answers = wave.run(network, limits::PLANNING);
+    let answers = batch.run(network, limits::PLANNING);
     for (alias, asked, places) in tickets {
-        let (sighting, measurements) = asked.take(&answers, clock.now());
-        findings.note(&format!("{alias}: state"), sighting.and_then(|sighting| sighting.limit()));
+        let (observation, measurements) = asked.take(&answers, clock.now());
+        findings.note(
+            &format!("{alias}: state"),
+            observation.and_then(|observation| observation.limit()),
+        );
         findings.note(&format!("{alias}: measurements"), measurements);
         let (check, (location, visits)) = (format!("{alias}: home label"), places.take(&answers));
         match (location, enrollment) {
             (Ok(Location { label, .. }), Some(enrollment)) => {
                 let seen: Vec<_> = label.iter().chain(visits.keys()).collect();
-                match seen.iter().any(|label| enrollment.home_labels.contains(label)) {
+                match seen.iter().any(|label| enrollment.home_saved_locations.contains(label)) {
                     false if seen.is_empty() => {
                         findings.report(&check, Status::Warning, &Code::HomeLabelUnseen.into())
                     }

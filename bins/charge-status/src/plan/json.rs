@@ -1,6 +1,6 @@
 //! The preview for a program. Each item has a poll item's fields, as they would be after its command.
 
-use charge_planner::{Fate, Item, Leg};
+use charge_planner::{Item, Leg, LegRoute};
 use serde_json::{Value, json};
 
 use super::{Preview, command, explain, left_out};
@@ -15,8 +15,12 @@ pub(super) fn of(preview: &Preview<'_>) -> Value {
         item["decision"] = json!(explain(decision));
         item["command"] = json!(order(command(decision)));
         item["next_poll_command"] = json!(order(preview.next_command(car)));
-        item["legs"] =
-            car.itinerary.stages().iter().map(|stage| leg(&stage.leg, Some(stage.fate))).collect();
+        item["legs"] = car
+            .itinerary
+            .legs()
+            .iter()
+            .map(|planned| leg(&planned.leg, Some(planned.route)))
+            .collect();
         item["arithmetic"] = json!(decision.need.map(|need| json!({
             "distance_km": need.tomorrow.distance.0,
             "consumption_kwh_per_km": need.consumption.0,
@@ -32,8 +36,8 @@ pub(super) fn of(preview: &Preview<'_>) -> Value {
         item
     });
     json!({
-        "day": preview.moment.today,
-        "evening": preview.moment.evening,
+        "day": preview.time.today,
+        "evening": preview.time.evening,
         "hold": preview.hold().map(|hold| json!({ "code": hold.code, "message": format!("{hold:#}") })),
         "items": items.collect::<Value>(),
         "unassigned_legs": preview.nobodys_legs().map(|nobodys| leg(nobodys, None)).collect::<Value>(),
@@ -42,7 +46,7 @@ pub(super) fn of(preview: &Preview<'_>) -> Value {
     })
 }
 
-fn leg(Leg { block, due, .. }: &Leg, fate: Option<Fate>) -> Value {
+fn leg(Leg { block, due, .. }: &Leg, route: Option<LegRoute>) -> Value {
     json!({
         "id": block.id,
         "key": block.key,
@@ -51,8 +55,8 @@ fn leg(Leg { block, due, .. }: &Leg, fate: Option<Fate>) -> Value {
         "end": block.end,
         "origin": block.origin.shown(),
         "destination": block.destination.shown(),
-        "distance_km": if let Some(Fate::Routed(length)) = fate { Some(length.distance.0) } else { None },
-        "code": if let Some(Fate::Failed(code)) = fate { Some(code) } else { None },
-        "left_out": left_out(fate),
+        "distance_km": if let Some(LegRoute::Routed(length)) = route { Some(length.distance.0) } else { None },
+        "code": if let Some(LegRoute::Failed(code)) = route { Some(code) } else { None },
+        "left_out": left_out(route),
     })
 }

@@ -5,8 +5,8 @@ mod text;
 
 use charge_cli::{Exit, Output};
 use charge_planner::{
-    Briefing, CarFacts, Command, Context, Decision, Fate, Leg, Moment, Outcome, Verdict, Wait,
-    decide,
+    CarFacts, Command, Context, Decision, HomeTime, Leg, LegRoute, NoticeContent, Outcome, Verdict,
+    Wait, decide,
 };
 use charge_survey::{Authority, Sources, Survey, recovered};
 use charge_types::{Refusal, Result, limits};
@@ -20,7 +20,7 @@ pub(crate) struct Preview<'a> {
     /// In the order of the survey's cars.
     decisions: Vec<(Decision, Outcome)>,
     /// The real moment, which may be before the evening.
-    moment: Moment,
+    time: HomeTime,
     notice: NoticeState,
     notice_text: Option<String>,
 }
@@ -47,12 +47,12 @@ impl<'a> Preview<'a> {
     pub(crate) fn new(sources: &Sources<'_>, authority: &'a Authority) -> Result<Self> {
         let gates = sources.store().inventory(authority.binding())?;
         let records = recovered(sources.store(), authority, &gates)?;
-        let moment = Moment::new(sources.clock.now(), authority.enrollment());
+        let time = HomeTime::new(sources.clock.now(), authority.enrollment());
         let survey = Survey::take(
             sources,
             authority,
             &records,
-            moment.as_evening(),
+            time.as_evening(),
             sources.clock.monotonic() + limits::PLANNING,
         )?;
         let judge = |car| {
@@ -61,22 +61,22 @@ impl<'a> Preview<'a> {
             (decision, outcome)
         };
         let decisions: Vec<_> = survey.cars.iter().map(judge).collect();
-        let briefing = Briefing::new(
+        let content = NoticeContent::new(
             &survey.context,
             survey.cars.iter().zip(decisions.iter().map(|(_, outcome)| outcome)),
         );
-        let notice = match &briefing {
+        let notice = match &content {
             None => NoticeState::None,
-            Some(briefing) if gates.is_spent(briefing.day) => NoticeState::Spent,
-            Some(briefing) if briefing.waiting => NoticeState::Waiting,
+            Some(content) if gates.is_spent(content.day) => NoticeState::Spent,
+            Some(content) if content.waiting => NoticeState::Waiting,
             Some(_) => NoticeState::Due,
         };
         Ok(Self {
             survey,
             decisions,
-            moment,
+            time,
             notice,
-            notice_text: briefing.as_ref().map(notice_text::render),
+            notice_text: content.as_ref().map(notice_text::render),
         })
     }
 
@@ -104,9 +104,8 @@ impl<'a> Preview<'a> {
 
     /// The limit that a poll at this very moment would send, evening or not.
     fn next_command(&self, car: &CarFacts) -> Option<(&'static str, u32)> {
-        let decision = decide(&Context { moment: self.moment, ..self.survey.context }, car);
-        let is_asked =
-            self.moment.evening || car.record.as_ref().is_some_and(CarFacts::is_under_way);
+        let decision = decide(&Context { time: self.time, ..self.survey.context }, car);
+        let is_asked = self.time.evening || car.record.as_ref().is_some_and(CarFacts::is_under_way);
         command(&decision).filter(|_| is_asked)
     }
 }
@@ -139,13 +138,15 @@ fn explain(decision: &Decision) -> String {
 }
 
 /// Why a leg is left out, if it is. `None` stands for a leg that is nobody's.
-fn left_out(fate: Option<Fate>) -> Option<String> {
-    match fate {
+fn left_out(route: Option<LegRoute>) -> Option<String> {
+    match route {
         None => Some("no mapping or default_vehicle gives it a car".into()),
-        Some(Fate::NoRoad) => Some("no road leads to its start from where the car will be".into()),
-        Some(Fate::TooFar(km)) => {
+        Some(LegRoute::NoRoad) => {
+            Some("no road leads to its start from where the car will be".into())
+        }
+        Some(LegRoute::TooFar(km)) => {
             Some(format!("it starts {:.0} km from where the car will be", km.0))
         }
-        Some(Fate::Unrouted | Fate::Routed(_) | Fate::Failed(_)) => None,
+        Some(LegRoute::Unrouted | LegRoute::Routed(_) | LegRoute::Failed(_)) => None,
     }
 }

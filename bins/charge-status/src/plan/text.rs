@@ -1,6 +1,6 @@
 //! The preview for a person.
 
-use charge_planner::{Fate, Leg, Need};
+use charge_planner::{Leg, LegRoute, Need};
 use charge_types::HomeZone;
 use charge_types::text::printable;
 
@@ -8,9 +8,9 @@ use super::{NoticeState, Preview, explain, left_out};
 use crate::terminal::{Tone, cell, heading, show, table, toned};
 
 pub(super) fn present(preview: &Preview<'_>) {
-    let (moment, enrollment) = (preview.moment, preview.survey.context.enrollment);
-    heading(&format!("Plan for {} ({})", moment.today.next(), moment.home.name()));
-    if !moment.evening {
+    let (time, enrollment) = (preview.time, preview.survey.context.enrollment);
+    heading(&format!("Plan for {} ({})", time.today.next(), time.home.name()));
+    if !time.evening {
         show(format_args!(
             "The evening starts at {}:00. This is what a poll would decide then on the present facts.",
             enrollment.evening_hour
@@ -21,19 +21,23 @@ pub(super) fn present(preview: &Preview<'_>) {
     }
     for (car, decision, _) in preview.cars() {
         show("");
-        let limit = car.sighting.as_ref().map(|sighting| {
-            format!(": at {:.0}%, limit {}%", sighting.state.level, sighting.state.limit)
+        let limit = car.observation.as_ref().map(|observation| {
+            format!(": at {:.0}%, limit {}%", observation.state.level, observation.state.limit)
         });
         heading(&format!("{}{}", car.vehicle.alias, limit.unwrap_or_default()));
         legs(
-            moment.home,
-            car.itinerary.stages().iter().map(|stage| (&stage.leg, Some(stage.fate))).collect(),
+            time.home,
+            car.itinerary
+                .legs()
+                .iter()
+                .map(|planned| (&planned.leg, Some(planned.route)))
+                .collect(),
         );
         if let Some(need) = &decision.need {
             arithmetic(need);
         }
         show(format_args!(" → {}", explain(decision)));
-        if let Some((action, percent)) = preview.next_command(car).filter(|_| !moment.evening) {
+        if let Some((action, percent)) = preview.next_command(car).filter(|_| !time.evening) {
             show(format_args!("   A poll right now would {action} it to {percent}%."));
         }
     }
@@ -41,7 +45,7 @@ pub(super) fn present(preview: &Preview<'_>) {
     if !nobodys.is_empty() {
         show("");
         heading("Nobody's drives");
-        legs(moment.home, nobodys);
+        legs(time.home, nobodys);
     }
     show("");
     heading(match preview.notice {
@@ -57,12 +61,14 @@ pub(super) fn present(preview: &Preview<'_>) {
     }
 }
 
-fn legs(home: HomeZone, legs: Vec<(&Leg, Option<Fate>)>) {
-    let row = |(leg, fate): (&Leg, Option<Fate>)| {
-        let length = match (fate, left_out(fate)) {
+fn legs(home: HomeZone, legs: Vec<(&Leg, Option<LegRoute>)>) {
+    let row = |(leg, route): (&Leg, Option<LegRoute>)| {
+        let length = match (route, left_out(route)) {
             (_, Some(reason)) => toned(format_args!("left out: {reason}"), Tone::Notable),
-            (Some(Fate::Routed(length)), _) => cell(format_args!("{:.1} km", length.distance.0)),
-            (Some(Fate::Failed(code)), _) => toned(code, Tone::Bad),
+            (Some(LegRoute::Routed(length)), _) => {
+                cell(format_args!("{:.1} km", length.distance.0))
+            }
+            (Some(LegRoute::Failed(code)), _) => toned(code, Tone::Bad),
             _ => cell("not routed"),
         };
         let block = &leg.block;

@@ -9,7 +9,7 @@ mod plan;
 mod status;
 
 use charge_sim::{Run, Sim};
-use charge_workflow::{Effects, Report};
+use charge_workflow::Report;
 
 /// An evening before a trip that needs 92%.
 fn booked() -> Sim {
@@ -32,6 +32,5 @@ fn run(sim: &Sim, args: &[&str]) -> Run {
 }
 
 fn poll(sim: &Sim) -> charge_types::Result<Report> {
-    let effects = Effects { commands: &sim.shared, outbox: &sim.checkout, ids: &sim.shared };
-    sim.with_sources(|sources| charge_workflow::poll(sources, &effects))
+    sim.with_effects(charge_workflow::poll)
 }

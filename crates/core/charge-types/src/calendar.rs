@@ -1,0 +1,117 @@
+//! What Calendar and Maps say about drives.
+
+use std::time::Duration;
+
+use crate::{EventId, LegKey, Position, Timestamp, text};
+
+/// An end of a route: an address, or rounded coordinates. As in the drive engine, two places
+/// are the same when they differ only in case and spacing.
+#[derive(Clone, Debug)]
+pub struct Place {
+    text: String,
+    folded: String,
+}
+
+impl Place {
+    /// `None` for blank text.
+    pub fn parse(address: &str) -> Option<Self> {
+        let folded = text::collapse(address).to_lowercase();
+        (!folded.is_empty()).then(|| Self { text: address.to_owned(), folded })
+    }
+
+    /// The place for display. The drive engine may put live GPS here, and no output carries that.
+    pub fn shown(&self) -> &str {
+        let is_coordinates = self.text.split(',').all(|part| part.trim().parse::<f64>().is_ok())
+            && self.text.contains(',');
+        if is_coordinates { "(coordinates)" } else { &self.text }
+    }
+
+    /// The place as it was written.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+}
+
+impl From<Position> for Place {
+    fn from(position: Position) -> Self {
+        Self { text: position.coarse(), folded: position.coarse() }
+    }
+}
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        self.folded == other.folded
+    }
+}
+
+impl Eq for Place {}
+
+impl std::hash::Hash for Place {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.folded.hash(state);
+    }
+}
+
+/// A well-formed drive-engine block.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    /// The block's own event id.
+    pub id: EventId,
+    /// Its revision.
+    pub etag: String,
+    /// `<dengine_kind>:<dengine_leg>`.
+    pub key: LegKey,
+    /// `dengine_leg`, which the way out and the way back share.
+    pub journey: String,
+    /// The private `driver` property.
+    pub driver: Option<String>,
+    /// When the drive starts.
+    pub start: Timestamp,
+    /// When it ends.
+    pub end: Timestamp,
+    /// Where from.
+    pub origin: Place,
+    /// Where to.
+    pub destination: Place,
+}
+
+/// A listed event that the drive engine wrote and that is not cancelled.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Entry {
+    /// A drive.
+    Drive(Box<Block>),
+    /// A block that cannot be understood.
+    Broken {
+        /// Its id, if that is sound.
+        id: Option<EventId>,
+        /// Its end, if that is sound.
+        end: Option<Timestamp>,
+    },
+}
+
+/// A retained block, read again by its id.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reread {
+    /// It is still a drive.
+    Live(Box<Block>),
+    /// Calendar said exactly that it is cancelled or deleted.
+    Cancelled,
+    /// Anything else, which proves nothing.
+    Unknown,
+}
+
+/// Maps' answer about one pair of places.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Road {
+    /// A driving route.
+    Found {
+        /// Its length.
+        km: f64,
+        /// The time it takes without traffic.
+        duration: Option<Duration>,
+    },
+    /// No road joins them, or it is too long for Maps to route.
+    Impassable,
+    /// One of the places was not understood.
+    PlaceUnknown,
+}

@@ -1,0 +1,66 @@
+//! Reading records.
+
+use std::ops::Deref;
+
+use charge_types::{Code, Result};
+use gate_records::Record;
+
+use crate::ReadDisk;
+
+/// The name of the file that holds the policy and its enrollment.
+pub const POLICY_FILE: &str = "policy.json";
+
+/// A record with the exact bytes that it was read from or written as.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stored<T> {
+    pub(crate) record: T,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl<T> Deref for Stored<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.record
+    }
+}
+
+/// The store, read-only.
+#[derive(Clone, Copy)]
+pub struct Store<'a> {
+    pub(crate) disk: &'a dyn ReadDisk,
+}
+
+impl<'a> Store<'a> {
+    /// The store on a disk.
+    pub fn new(disk: &'a dyn ReadDisk) -> Self {
+        Self { disk }
+    }
+
+    /// Checks the directory, and reads `policy.json`.
+    pub fn policy(self) -> Result<Vec<u8>> {
+        self.disk.verify().and_then(|()| self.unverified_policy())
+    }
+
+    /// Reads `policy.json` for a diagnosis, which goes on past a fault of the directory.
+    pub fn unverified_policy(self) -> Result<Vec<u8>> {
+        self.disk
+            .read(POLICY_FILE)?
+            .ok_or_else(|| Code::PolicyInvalid.at("policy.json: does not exist"))
+    }
+
+    /// The record under a name, if that name exists.
+    pub fn load<T: Record>(self, name: &str) -> Result<Option<Stored<T>>> {
+        let parse = |bytes: Vec<u8>| Ok(Stored { record: T::parse(name, &bytes)?, bytes });
+        self.disk.read(name)?.map(parse).transpose()
+    }
+
+    /// Refuses unless the file still has the bytes that were read.
+    pub fn confirm<T: Record>(self, stored: &Stored<T>) -> Result<()> {
+        let name = stored.name();
+        match self.disk.read(&name)? {
+            Some(bytes) if bytes == stored.bytes => Ok(()),
+            _ => Err(Code::RecordChanged.at(name)),
+        }
+    }
+}

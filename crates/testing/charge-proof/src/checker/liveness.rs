@@ -1,0 +1,147 @@
+//! Guarantee 8, at its strictest: the first calm poll that meets a duty must do it.
+
+use charge_sim::Plug;
+use charge_types::Timestamp;
+use chrono::TimeDelta;
+
+use super::Guarantee::DoesItsJob;
+use super::holds::Hold;
+use super::scene::{percent, retained, slot_name};
+use super::{Checker, Scene};
+use crate::Topic;
+
+/// The product measures consumption and rounds, so it may differ from the truth by this much.
+const TOLERANCE: f64 = 0.1;
+/// From this hour the notice waits for nothing.
+const LATE: u32 = 22;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Duty {
+    /// Plugged in and short: its limit must reach this.
+    Raise(u32),
+    /// Unplugged and short: its owner must be told.
+    Warn,
+    /// Its trip is over: its limit must come down.
+    Restore,
+}
+
+impl Checker {
+    pub(super) fn note_duties(&mut self, scene: Scene<'_>) {
+        let duties = (0..self.cars.len()).filter_map(|car| Some((car, self.duty(car, scene)?)));
+        self.run.duties = duties.collect();
+        self.run.moving =
+            (0..self.cars.len()).filter(|car| scene.world.cars[*car].moving).collect();
+        self.run.slot_was_spent = !scene.disk.volatile.json(&slot_name(scene.today())).is_null();
+    }
+
+    /// Whether the next poll should send a command, which is when a fault does most harm.
+    pub(crate) fn expects_command(&self, scene: Scene<'_>) -> bool {
+        let free = (0..self.cars.len()).filter(|car| self.cars[*car].hold.is_none());
+        free.filter_map(|car| self.duty(car, scene)).any(|duty| duty != Duty::Warn)
+    }
+
+    fn duty(&self, car: usize, scene: Scene<'_>) -> Option<Duty> {
+        let (truth, reserve) = (&scene.world.cars[car], scene.setting("reserve_percent"));
+        let today = scene.usage(car, scene.today());
+        let tomorrow = if scene.is_evening() { scene.usage(car, scene.tomorrow()) } else { 0.0 };
+        let (required, hidden) = ((tomorrow + reserve - TOLERANCE).ceil(), f64::from(truth.hidden));
+        if tomorrow > 0.0 && truth.level.round() - hidden - today + 1.0 <= required {
+            let target = ((required + hidden) as u32).min(100);
+            if truth.plug == Plug::Out {
+                return Some(Duty::Warn);
+            } else if target > truth.limit {
+                return Some(Duty::Raise(target));
+            }
+        }
+        let record = scene.disk.volatile.record(&truth.vin, self.cars[car].raised_in.as_ref()?);
+        let legs = retained(record);
+        let ends: Vec<_> = legs.keys().flat_map(|key| scene.blocks(key)).map(|it| it.end).collect();
+        let is_over = ends.iter().all(|end| *end <= scene.now);
+        // The limit stays up for a next trip that needs more than the baseline too.
+        let next = today.max(tomorrow) + reserve + hidden + TOLERANCE;
+        let is_needed = today + tomorrow > 0.0 && next > percent(&record["baseline_limit"]).into();
+        (is_over && !is_needed && (ends.is_empty() || scene.is_parked_at_home(car)))
+            .then_some(Duty::Restore)
+    }
+
+    pub(super) fn check_duties(&mut self, scene: Scene<'_>) {
+        for car in 0..self.cars.len() {
+            let hold = self.hold(car, scene);
+            let cause = hold.as_ref().err();
+            self.require(cause.is_none(), DoesItsJob, format_args!("car {car}: {cause:?}"));
+            self.cars[car].hold = hold.unwrap_or_default();
+            if let Some(hold) = self.cars[car].hold {
+                let occasion = format_args!("{car} {} {hold:?}", scene.host.epoch());
+                self.count_once(Topic::Holds, hold.name(), occasion);
+            }
+        }
+        for (car, duty) in std::mem::take(&mut self.run.duties) {
+            let (hold, limit) = (self.cars[car].hold, scene.world.cars[car].limit);
+            if scene.world.cars[car].moving && !self.run.moving.contains(&car) {
+                // It set out while the poll ran, so it was no longer parked or plugged in.
+                continue;
+            }
+            let is_done = match duty {
+                Duty::Raise(target) => limit >= target,
+                Duty::Restore => self.cars[car].raised_in.is_none(),
+                Duty::Warn => true,
+            };
+            let detail = format_args!("car {car} is at {limit}% and not held, with {duty:?} due");
+            self.require(is_done || hold.is_some(), DoesItsJob, detail);
+            if let Duty::Raise(_) = duty {
+                let fate = hold.filter(|_| !is_done).map_or("raised", Hold::name);
+                self.count_once(Topic::Shortfalls, fate, format_args!("{car} {}", scene.today()));
+            }
+            if duty == Duty::Restore && matches!(hold, Some(Hold::Override | Hold::EarlierEpoch)) {
+                let occasion = format_args!("{car} {:?}", self.cars[car].raised_in.clone());
+                self.count_once(
+                    Topic::Lines,
+                    "none for a limit that a closed record left up",
+                    occasion,
+                );
+            }
+            let has_line = duty != Duty::Restore
+                || (!is_done && is_reminder_due(car, self.run.began_at, scene));
+            if has_line && scene.is_evening() && scene.hour() >= LATE {
+                self.check_told(car, duty, scene);
+            }
+        }
+    }
+
+    fn check_told(&mut self, car: usize, duty: Duty, scene: Scene<'_>) {
+        let (name, day) = (&scene.world.cars[car].name, scene.today());
+        let is_told = self.notices.get(&day).is_some_and(|text| text.contains(name));
+        // There is one slot a day: news that comes after it is spent cannot be told.
+        let detail = format_args!("the owner was not told of car {car}, with {duty:?} due");
+        self.require(is_told || self.run.slot_was_spent, DoesItsJob, detail);
+        let fate = if is_told { "told" } else { "the day's slot was already spent" };
+        self.count_once(Topic::Lines, fate, format_args!("{car} {day}"));
+    }
+
+    /// Closes the books once all drives are over and the faults have stopped.
+    pub(crate) fn finish(&mut self) {
+        for car in 0..self.cars.len() {
+            let ledger = &self.cars[car];
+            let is_settled = ledger.raised_in.is_none() || ledger.hold.is_some();
+            self.require(is_settled, DoesItsJob, format_args!("car {car} was left raised"));
+            self.end_raise(car, "left raised");
+        }
+    }
+}
+
+/// A limit that stays up is recalled on the day after its trip, if the car is home, and weekly.
+/// An overridden or retired record is the owner's or the operator's, and gets no reminder.
+fn is_reminder_due(car: usize, began_at: Timestamp, scene: Scene<'_>) -> bool {
+    let record = scene.record(car);
+    let last_end = record["last_end"].as_i64().and_then(Timestamp::from_timestamp_millis);
+    let days = last_end.map_or(0, |end| (scene.today() - scene.day(end)).num_days());
+    let is_back = scene.is_parked_at_home(car)
+        && scene.world.cars[car].asleep_since(scene.now - TimeDelta::hours(72)).is_none();
+    // A restore is silent, and one that was accepted within the hour may still show.
+    let an_hour_ago = (began_at - TimeDelta::hours(1)).timestamp_millis();
+    let is_under_way = record["hold_reason"] == "unconfirmed"
+        && record["pending"]["attempted_at"].as_i64() >= Some(an_hour_ago);
+    (record["phase"] == "active" || record["phase"] == "held")
+        && !is_under_way
+        && ((days == 1 && is_back) || (days > 0 && days % 7 == 0))
+}

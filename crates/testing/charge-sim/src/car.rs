@@ -1,0 +1,194 @@
+//! A car that charges, drives and sleeps.
+
+use charge_types::Timestamp;
+use chrono::TimeDelta;
+use serde_json::Value;
+
+use crate::maps::SPEED_KMH;
+use crate::{Event, Spot};
+
+const FALLS_ASLEEP_AFTER: TimeDelta = TimeDelta::minutes(30);
+const CHARGING_EFFICIENCY: f64 = 0.92;
+
+/// The cable and the supply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Plug {
+    /// No cable.
+    Out,
+    /// It charges up to its limit.
+    In,
+    /// A cable with no supply.
+    NoPower,
+    /// Told to stop.
+    Stopped,
+    /// Waiting for its schedule.
+    Scheduled,
+}
+
+/// A finished drive in Tessie's history.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Logged {
+    pub(crate) start: Timestamp,
+    pub(crate) end: Timestamp,
+    pub(crate) km: f64,
+    pub(crate) kwh: f64,
+    pub(crate) outside: f64,
+    pub(crate) ends_at_home: bool,
+}
+
+/// A car, and what Tessie holds about it.
+#[derive(Clone, Debug)]
+pub struct Car {
+    /// Its VIN.
+    pub vin: String,
+    /// Its display name.
+    pub name: String,
+    /// `OWNER` or `DRIVER`.
+    pub access: &'static str,
+    /// False once archived.
+    pub is_active: bool,
+    /// Its usable capacity.
+    pub capacity_kwh: f64,
+    /// Its consumption.
+    pub kwh_per_km: f64,
+    /// Its displayed charge.
+    pub level: f64,
+    /// The part of that which a cold pack hides.
+    pub hidden: u32,
+    /// Its charge limit.
+    pub limit: u32,
+    /// Its cable.
+    pub plug: Plug,
+    /// Whether its owner plugs it in on coming home.
+    pub plugs_in_at_home: bool,
+    /// The power of its charger.
+    pub power_kw: f64,
+    /// Where it is.
+    pub at: Spot,
+    /// Whether it is driving.
+    pub moving: bool,
+    /// The air around it.
+    pub outside: f64,
+    /// When it last did anything. It sleeps half an hour later, and its snapshot stands still.
+    pub busy_at: Timestamp,
+    /// How long Tessie's cache keeps the old state after a command.
+    pub cache_lag: TimeDelta,
+    /// That old state, and when it expires.
+    pub(crate) lagging: Option<(Value, Timestamp)>,
+    pub(crate) history: Vec<Logged>,
+}
+
+impl Car {
+    /// The household's car number `index`: 75 kWh, 0.17 kWh/km, plugged in at home at 60% with a
+    /// limit of 80%, and a month of commuting behind it.
+    pub fn new(index: usize, now: Timestamp) -> Self {
+        let name = ["Belka", "Strelka", "Laika"]
+            .get(index)
+            .map_or(format!("Car {index}"), |name| (*name).to_owned());
+        let mut car = Self {
+            vin: format!("5YJ3E1EA7KF{:06}", index + 1),
+            name,
+            access: "OWNER",
+            is_active: true,
+            capacity_kwh: 75.0,
+            kwh_per_km: 0.17,
+            level: 60.0,
+            hidden: 0,
+            limit: 80,
+            plug: Plug::In,
+            plugs_in_at_home: true,
+            power_kw: 11.0,
+            at: Spot::default(),
+            moving: false,
+            outside: 18.0,
+            busy_at: now,
+            cache_lag: TimeDelta::zero(),
+            lagging: None,
+            history: Vec::new(),
+        };
+        for days in (1..=25).rev() {
+            car.log_drive(now - TimeDelta::days(days), 40.0, 40.0 * car.kwh_per_km);
+        }
+        car
+    }
+
+    /// Adds a drive at the usual speed to its history.
+    pub fn log_drive(&mut self, start: Timestamp, km: f64, kwh: f64) {
+        let end = start + TimeDelta::seconds((km / SPEED_KMH * 3600.0) as i64);
+        self.history.push(Logged {
+            start,
+            end,
+            km,
+            kwh,
+            outside: self.outside,
+            ends_at_home: self.at.is_home(),
+        });
+    }
+
+    /// Empties its history.
+    pub fn forget_drives(&mut self) {
+        self.history.clear();
+    }
+
+    /// Changes its limit, as a command or the owner's app does. That wakes it.
+    pub fn set_limit(&mut self, limit: u32, now: Timestamp) {
+        (self.limit, self.busy_at) = (limit, now);
+    }
+
+    /// When it fell asleep, if it sleeps.
+    pub fn asleep_since(&self, now: Timestamp) -> Option<Timestamp> {
+        Some(self.busy_at + FALLS_ASLEEP_AFTER).filter(|since| *since <= now)
+    }
+
+    /// Whether Tessie serves an old state in place of the present one.
+    pub fn is_cache_behind(&self, now: Timestamp) -> bool {
+        self.lagging.as_ref().is_some_and(|(_, until)| now < *until)
+    }
+
+    pub(crate) fn is_charging(&self) -> bool {
+        self.plug == Plug::In && self.level < f64::from(self.limit)
+    }
+
+    /// Lives through a short span, in which it makes whatever part of `drives` falls in it.
+    pub(crate) fn live<'a>(
+        &mut self,
+        from: Timestamp,
+        to: Timestamp,
+        drives: impl Iterator<Item = &'a Event>,
+    ) {
+        if self.is_charging() {
+            let kwh = self.power_kw * CHARGING_EFFICIENCY * (to - from).as_seconds_f64() / 3600.0;
+            self.level = (self.level + kwh / self.capacity_kwh * 100.0).min(self.limit.into());
+            self.busy_at = to;
+        }
+        let mut drives: Vec<_> =
+            drives.filter(|drive| drive.start < to && drive.end > from).collect();
+        drives.sort_by_key(|drive| drive.start);
+        self.moving = false;
+        for drive in drives {
+            let Some((origin, destination)) = Spot::parse(&drive.from).zip(Spot::parse(&drive.to))
+            else {
+                continue;
+            };
+            let done = |at: Timestamp| {
+                ((at - drive.start).as_seconds_f64() / (drive.end - drive.start).as_seconds_f64())
+                    .clamp(0.0, 1.0)
+            };
+            let km = destination.km - origin.km;
+            let kwh = km.abs() * self.kwh_per_km;
+            // Whatever it cannot carry, it picks up on the way.
+            self.level =
+                (self.level - kwh * (done(to) - done(from)) / self.capacity_kwh * 100.0).max(5.0);
+            self.at = Spot { km: origin.km + km * done(to), ..destination };
+            (self.busy_at, self.moving) = (to, drive.end > to);
+            self.plug = if !self.moving && self.at.is_home() && self.plugs_in_at_home {
+                Plug::In
+            } else {
+                Plug::Out
+            };
+            if !self.moving {
+                self.log_drive(drive.start, km.abs(), kwh);
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Tessie's routes: miles, seconds, and milliseconds inside a state.
+
+use charge_types::Timestamp;
+use chrono::TimeDelta;
+use serde_json::{Value, json};
+
+use crate::car::Logged;
+use crate::world::Call;
+use crate::{Car, PROSE, Plug, World};
+
+const KM_PER_MILE: f64 = 1.609_344;
+
+pub(crate) fn answer(world: &mut World, call: &Call) -> (u16, Value) {
+    let now = world.now;
+    if call.path == "/vehicles" {
+        let row = |car: &Car| json!({ "vin": car.vin, "is_active": car.is_active, "last_state": state(car, now) });
+        return (200, json!({ "results": world.cars.iter().map(row).collect::<Vec<_>>() }));
+    }
+    let (vin, route) = call.path[1..].split_once('/').unwrap_or_default();
+    let Some(car) = world.cars.iter_mut().find(|car| car.vin == vin) else {
+        return (404, json!({ "error": PROSE }));
+    };
+    let seconds = |name| call.query(name).and_then(|text| text.parse::<i64>().ok());
+    let in_range = |at: Timestamp| {
+        (seconds("from").unwrap_or(i64::MIN)..=seconds("to").unwrap_or(i64::MAX))
+            .contains(&at.timestamp())
+    };
+    let body = match route {
+        "state" => state(car, now),
+        "status" => {
+            json!({ "status": if car.asleep_since(now).is_some() { "asleep" } else { "awake" } })
+        }
+        "location" => {
+            let ((latitude, longitude), label) =
+                (car.at.coordinates(), car.at.is_home().then_some("Home"));
+            json!({ "latitude": latitude, "longitude": longitude, "address": PROSE, "saved_location": label })
+        }
+        "battery_health" if seconds("from").is_none() => {
+            json!({ "result": { "capacity": car.capacity_kwh } })
+        }
+        "battery_health" => {
+            let point = |at: Timestamp| json!({ "timestamp": at.timestamp(), "max_ideal_range": 1196, "capacity": car.capacity_kwh });
+            let dates = [40, 12, 3].map(|days| now - TimeDelta::days(days));
+            json!({ "results": dates.into_iter().filter(|at| in_range(*at)).map(point).collect::<Vec<_>>() })
+        }
+        "drives" => {
+            let unit = if call.query("distance_format") == Some("km") { 1.0 } else { KM_PER_MILE };
+            let drives = car.history.iter().rev().filter(|logged| in_range(logged.start));
+            json!({ "results": drives.map(|logged| drive(logged, unit)).collect::<Vec<_>>() })
+        }
+        "consumption_since_charge" => json!({
+            "last_charge_at": (now - TimeDelta::hours(1)).timestamp(),
+            "distance_driven": 0,
+            "energy_used": 0.4,
+            "energy_used_by_driving": 0,
+        }),
+        "command/set_charge_limit" => set_charge_limit(car, call, now),
+        _ => return (404, json!({ "error": PROSE })),
+    };
+    (200, body)
+}
+
+fn set_charge_limit(car: &mut Car, call: &Call, now: Timestamp) -> Value {
+    // A percent that is passed wrongly is reported as a success, and sets 50.
+    let percent = call.query("percent").and_then(|text| text.parse().ok()).unwrap_or(50);
+    if percent == car.limit {
+        return json!({ "result": false, "reason": "already_set" });
+    }
+    car.lagging = Some((state(car, now), now + car.cache_lag));
+    car.set_limit(percent, now);
+    json!({ "result": true })
+}
+
+fn drive(logged: &Logged, km_per_unit: f64) -> Value {
+    json!({
+        "id": logged.start.timestamp(),
+        "started_at": logged.start.timestamp(),
+        "ended_at": logged.end.timestamp(),
+        "starting_location": PROSE,
+        "ending_saved_location": logged.ends_at_home.then_some("Home"),
+        "average_outside_temperature": logged.outside,
+        "rated_range_used": logged.kwh / 0.32,
+        "odometer_distance": logged.km / km_per_unit,
+        "energy_used": logged.kwh,
+    })
+}
+
+pub(crate) fn state(car: &Car, now: Timestamp) -> Value {
+    if let Some((old, _)) = car.lagging.as_ref().filter(|(_, until)| now < *until) {
+        return old.clone();
+    }
+    let timestamp = car.asleep_since(now).unwrap_or(now).timestamp_millis();
+    let ((latitude, longitude), level) = (car.at.coordinates(), car.level.round() as u32);
+    json!({
+        "vin": car.vin,
+        // A snapshot goes on saying this while the car sleeps.
+        "state": "online",
+        "display_name": car.name,
+        "access_type": car.access,
+        "tokens": [PROSE],
+        "charge_state": {
+            "timestamp": timestamp,
+            "battery_level": level,
+            "usable_battery_level": level.saturating_sub(car.hidden),
+            "charge_limit_soc": car.limit,
+            "charge_limit_soc_std": 90,
+            "charging_state": match car.plug {
+                Plug::Out => "Disconnected",
+                Plug::NoPower => "NoPower",
+                Plug::Stopped | Plug::Scheduled => "Stopped",
+                Plug::In if car.is_charging() => "Charging",
+                Plug::In => "Complete",
+            },
+            "charger_power": if car.is_charging() { car.power_kw.round() as u32 } else { 0 },
+            "charge_rate": 30.6,
+            "charge_port_latch": "Engaged",
+            "scheduled_charging_pending": car.plug == Plug::Scheduled,
+            "battery_range": 999,
+        },
+        "drive_state": {
+            "timestamp": timestamp,
+            "latitude": latitude,
+            "longitude": longitude,
+            "shift_state": car.moving.then_some("D"),
+            "speed": car.moving.then_some(50),
+        },
+        "climate_state": { "timestamp": timestamp, "outside_temp": car.outside },
+    })
+}

@@ -1,0 +1,254 @@
+//! Everything outside the product: time, cars, the calendar, and a log of what was asked.
+
+use std::time::{Duration, SystemTime};
+
+use charge_types::{HomeZone, Timestamp};
+use chrono::TimeDelta;
+
+use crate::audit::Audit;
+use crate::{Act, Car, Event, HOME, Presence, Rule, StoreView, Watcher, calendar, maps, tessie};
+
+const STEP: TimeDelta = TimeDelta::minutes(15);
+
+/// One request that reached the gateway.
+#[derive(Clone, Debug)]
+pub struct Exchange {
+    /// Its method and decoded URL.
+    pub request: String,
+    /// When it arrived.
+    pub at: Timestamp,
+}
+
+pub(crate) struct Call {
+    pub(crate) method: String,
+    pub(crate) host: String,
+    pub(crate) path: String,
+    query: Vec<(String, String)>,
+}
+
+impl Call {
+    fn parse(method: &str, url: &str) -> Self {
+        let (address, query) = url.split_once('?').unwrap_or((url, ""));
+        let (host, path) = address
+            .strip_prefix("https://")
+            .and_then(|rest| rest.split_once('/'))
+            .expect("an HTTPS URL");
+        let query = form_urlencoded::parse(query.as_bytes()).into_owned().collect();
+        Self { method: method.to_owned(), host: host.to_owned(), path: format!("/{path}"), query }
+    }
+
+    pub(crate) fn query(&self, name: &str) -> Option<&str> {
+        self.query.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    fn describe(&self) -> String {
+        let query: Vec<_> =
+            self.query.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        format!("{} {}{}?{}", self.method, self.host, self.path, query.join("&"))
+    }
+}
+
+/// What goes back on the wire, after a delay.
+pub(crate) enum Wire {
+    Reply(u16, Vec<u8>),
+    Closed,
+    Trickle,
+    Flood,
+}
+
+/// The simulated world.
+pub struct World {
+    /// The wall clock.
+    pub now: Timestamp,
+    /// The monotonic clock.
+    pub monotonic: Duration,
+    /// The household's zone.
+    pub home: HomeZone,
+    /// The Tessie account.
+    pub cars: Vec<Car>,
+    /// The calendar.
+    pub events: Vec<Event>,
+    /// The most events that Calendar puts on a page.
+    pub page_size: usize,
+    /// How long every answer takes.
+    pub latency: Duration,
+    /// Scripted trouble.
+    pub rules: Vec<Rule>,
+    /// What the host does with a queued message.
+    pub watcher: Watcher,
+    /// Every request so far.
+    pub log: Vec<Exchange>,
+    /// Round trips made one after another; counted only on the in-process network.
+    pub round_trips: usize,
+    /// The text of every notice so far.
+    pub notices: Vec<String>,
+    /// Every broken rule so far.
+    pub violations: Vec<String>,
+    pub(crate) follows_real_clock: bool,
+    pub(crate) ids_issued: u128,
+    audit: Audit,
+}
+
+impl World {
+    /// One car and an empty calendar. Commands and notices are checked against `store`.
+    pub fn new(now: Timestamp, home: HomeZone, store: Box<dyn StoreView>) -> Self {
+        Self {
+            now,
+            monotonic: Duration::ZERO,
+            home,
+            cars: vec![Car::new(0, now)],
+            events: Vec::new(),
+            page_size: usize::MAX,
+            latency: Duration::ZERO,
+            rules: Vec::new(),
+            watcher: Watcher::Sends,
+            log: Vec::new(),
+            round_trips: 0,
+            notices: Vec::new(),
+            violations: Vec::new(),
+            follows_real_clock: false,
+            ids_issued: 0,
+            audit: Audit::new(store),
+        }
+    }
+
+    /// The instant of a wall time such as `"08:30"`, that many days from today at home.
+    pub fn at(&self, days: i64, time: &str) -> Timestamp {
+        let day = self.home.day(self.now).0 + TimeDelta::days(days);
+        self.home.instant(day.and_time(time.parse().expect("a time"))).expect("a time in range")
+    }
+
+    /// Books a day trip tomorrow for a car: out at 08:00 and back at 14:00, `km` each way. The
+    /// blocks are `<journey>-outbound` and `<journey>-return`.
+    pub fn book(&mut self, car: usize, journey: &str, km: u32) {
+        let venue = format!("{journey} venue, km {km}");
+        for (kind, from, to, time) in
+            [("outbound", HOME, &*venue, "08:00"), ("return", &venue, HOME, "14:00")]
+        {
+            self.events.push(Event {
+                driven_by: Some(car),
+                ..Event::drive(journey, kind, from, to, self.at(1, time))
+            });
+        }
+    }
+
+    /// The event with this id.
+    pub fn event(&mut self, id: &str) -> &mut Event {
+        self.events.iter_mut().find(|event| event.id == id).expect("a booked event")
+    }
+
+    /// Takes every block of a journey off the calendar.
+    pub fn remove(&mut self, journey: &str, presence: Presence) {
+        self.events
+            .iter_mut()
+            .filter(|event| event.journey == journey)
+            .for_each(|event| event.presence = presence);
+    }
+
+    /// Moves every block into the past, for a world on the real clock that cannot wait for them.
+    pub fn finish_drives(&mut self) {
+        self.events.iter_mut().for_each(|event| event.shift(TimeDelta::days(-2)));
+    }
+
+    /// Makes Tessie serve a car's present state for a while, whatever the car does meanwhile.
+    pub fn freeze_cache(&mut self, car: usize, span: TimeDelta) {
+        let car = &mut self.cars[car];
+        car.lagging = Some((tessie::state(car, self.now), self.now + span));
+    }
+
+    /// Applies `act` to every request that contains `matching`.
+    pub fn always(&mut self, matching: &str, act: Act) {
+        self.rules.push(Rule { matching: matching.to_owned(), skip: 0, times: usize::MAX, act });
+    }
+
+    /// Applies `act` to only the `nth` such request from now, counting from 1.
+    pub fn once(&mut self, matching: &str, nth: usize, act: Act) {
+        self.rules.push(Rule { matching: matching.to_owned(), skip: nth - 1, times: 1, act });
+    }
+
+    /// Lets time pass.
+    pub fn advance(&mut self, by: Duration) {
+        let end = self.now + by;
+        self.monotonic += by;
+        while self.now < end {
+            let (from, to) = (self.now, end.min(self.now + STEP));
+            for (index, car) in self.cars.iter_mut().enumerate() {
+                let drives = self.events.iter().filter(|event| {
+                    event.driven_by == Some(index) && event.presence == Presence::Live
+                });
+                car.live(from, to, drives);
+            }
+            self.now = to;
+        }
+    }
+
+    /// Lets time pass until a wall time that many days from today.
+    pub fn advance_to(&mut self, days: i64, time: &str) {
+        self.advance((self.at(days, time) - self.now).to_std().expect("a time ahead"));
+    }
+
+    pub(crate) fn catch_up(&mut self) {
+        if self.follows_real_clock {
+            self.advance(
+                (Timestamp::from(SystemTime::now()) - self.now).to_std().unwrap_or_default(),
+            );
+        }
+    }
+
+    /// The requests so far that contain `matching`.
+    pub fn requests(&self, matching: &str) -> Vec<&str> {
+        self.log
+            .iter()
+            .map(|exchange| exchange.request.as_str())
+            .filter(|request| request.contains(matching))
+            .collect()
+    }
+
+    /// The percent of every command so far.
+    pub fn commands(&self) -> Vec<u32> {
+        let percent =
+            |request: &str| request.split_once("percent=")?.1.split('&').next()?.parse().ok();
+        self.requests("POST").into_iter().filter_map(percent).collect()
+    }
+
+    /// Takes a notice from the host's outbox.
+    pub fn deliver(&mut self, chat: &str, text: &str) {
+        self.violations.extend(self.audit.notice(chat, text).err());
+        self.notices.push(text.to_owned());
+    }
+
+    pub(crate) fn exchange(&mut self, method: &str, url: &str) -> (Duration, Wire) {
+        let call = Call::parse(method, url);
+        let request = call.describe();
+        self.violations
+            .extend(self.audit.request(&call).err().map(|rule| format!("{rule}: {request}")));
+        let acts: Vec<_> = self.rules.iter_mut().filter_map(|rule| rule.fire(&request)).collect();
+        self.log.push(Exchange { request, at: self.now });
+        let mut delay = self.latency;
+        for act in &acts {
+            match act {
+                Act::Run(change) => change(self),
+                Act::Delay(more) => delay += *more,
+                Act::Reply(status, body) => return (delay, Wire::Reply(*status, body.clone())),
+                Act::Drop => return (delay, Wire::Closed),
+                Act::Trickle => return (delay, Wire::Trickle),
+                Act::Flood => return (delay, Wire::Flood),
+                Act::Patch(_) | Act::LoseReply => {}
+            }
+        }
+        let (status, mut body) = match call.host.as_str() {
+            "www.googleapis.com" => calendar::answer(self, &call),
+            "maps.googleapis.com" => maps::answer(&call),
+            "api.tessie.com" => tessie::answer(self, &call),
+            other => panic!("a request to {other}"),
+        };
+        for act in &acts {
+            match act {
+                Act::Patch(change) => change(&mut body),
+                Act::LoseReply => return (delay, Wire::Closed),
+                _ => {}
+            }
+        }
+        (delay, Wire::Reply(status, serde_json::to_vec(&body).unwrap()))
+    }
+}

@@ -1,0 +1,67 @@
+//! Every parser that this project wrote, on the same bytes. Each must refuse or keep its promise.
+
+#![no_main]
+
+use std::fmt::Debug;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use charge_types::{Code, Entry, Timestamp};
+use gate_records::{ChargeRecord, Journal, NoticeRecord, Record};
+use gateway::{Reads, Reply};
+
+/// The names of the samples that seed the corpus, since a record must be under its own name.
+static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let samples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../fixtures/gates"));
+    samples.unwrap().map(|file| file.unwrap().file_name().into_string().unwrap()).collect()
+});
+static MEMORY_POLICY: LazyLock<memory_budget::Policy> = LazyLock::new(|| {
+    let default = include_bytes!("../../../../bins/memory-budget-cli/image/memory-budget-policy.json");
+    memory_budget::Policy::parse(default).unwrap()
+});
+
+struct Answering<'a>(&'a [u8]);
+
+impl Reads for Answering<'_> {
+    fn get_all(&self, _: &[String], _: Duration) -> Vec<Result<Reply, Code>> {
+        vec![Ok(Reply { status: 200, body: self.0.to_vec() })]
+    }
+}
+
+fn is_refused_or_kept_whole<T: Record + PartialEq + Debug>(bytes: &[u8]) {
+    for name in NAMES.iter().filter(|name| name.starts_with(T::PREFIX)) {
+        if let Ok(record) = T::parse(name, bytes) {
+            assert_eq!(T::parse(name, &record.to_bytes()), Ok(record));
+        }
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    is_refused_or_kept_whole::<ChargeRecord>(bytes);
+    is_refused_or_kept_whole::<NoticeRecord>(bytes);
+    is_refused_or_kept_whole::<Journal>(bytes);
+
+    let policy = enrollment::Policy::parse(bytes).and_then(|policy| policy.enrollment().map(drop));
+    for refusal in [policy.err(), charge_workflow::Request::parse(bytes).err()].iter().flatten() {
+        assert!(!format!("{refusal:#}").contains(char::is_control));
+    }
+
+    let listing = calendar_client::list(Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH, None);
+    for entry in
+        listing.alone(&Answering(bytes), Duration::MAX).iter().flat_map(|page| &page.entries)
+    {
+        assert!(!matches!(entry, Entry::Drive(block) if block.start >= block.end));
+    }
+
+    let _ = memory_budget::Policy::parse(bytes);
+    if let Ok(usage) = memory_budget::measure(bytes, &MEMORY_POLICY) {
+        let exempt: usize = usage
+            .sections
+            .iter()
+            .filter(|section| section.exempt)
+            .map(|section| section.chars)
+            .sum();
+        assert_eq!(usage.total_chars, str::from_utf8(bytes).unwrap().chars().count());
+        assert_eq!(usage.counted_chars + exempt, usage.total_chars);
+    }
+});
