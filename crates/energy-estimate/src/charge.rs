@@ -12,6 +12,19 @@ const CHARGE_PERCENT: RangeInclusive<f64> = 0.0..=100.0;
 const POWER_KW: RangeInclusive<f64> = 0.0..=2000.0;
 
 /// What the charge port is doing.
+///
+/// ```
+/// # use energy_estimate::*;
+/// # let charge = ChargeState {
+/// #     level: Percent(40.0),
+/// #     limit: Percent(80.0),
+/// #     supply: Supply::Charging { power: Some(Kw(10.0)) },
+/// #     fallback_power: None,
+/// # };
+/// let stopped = ChargeState { supply: Supply::Unknown, ..charge };
+/// assert_eq!(stopped.after(std::time::Duration::from_secs(3600), Kwh(100.0))?, None);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -31,6 +44,19 @@ pub enum Supply {
 }
 
 /// A parked car's battery and charger.
+///
+/// ```
+/// # use energy_estimate::*;
+/// let charge = ChargeState {
+///     level: Percent(40.0),
+///     limit: Percent(80.0),
+///     supply: Supply::Charging { power: Some(Kw(10.0)) },
+///     fallback_power: None,
+/// };
+/// let overnight = std::time::Duration::from_secs(10 * 3600);
+/// assert_eq!(charge.after(overnight, Kwh(100.0))?, Some(charge.limit));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ChargeState {
@@ -53,6 +79,20 @@ impl ChargeState {
     ///
     /// [`Error::InvalidCharge`], [`Error::InvalidPower`] or [`Error::InvalidCapacity`] when that
     /// number is out of range or not finite.
+    ///
+    /// ```
+    /// # use energy_estimate::*;
+    /// # let charge = ChargeState {
+    /// #     level: Percent(40.0),
+    /// #     limit: Percent(80.0),
+    /// #     supply: Supply::Charging { power: Some(Kw(10.0)) },
+    /// #     fallback_power: None,
+    /// # };
+    /// // From 40% at 10 kW, of which 9 kW reach the battery.
+    /// let two_hours = std::time::Duration::from_secs(2 * 3600);
+    /// assert_eq!(charge.after(two_hours, Kwh(100.0))?, Some(Percent(58.0)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn after(&self, wait: Duration, capacity: Kwh) -> Result<Option<Percent>, Error> {
         let level = within(self.level.0, CHARGE_PERCENT, Error::InvalidCharge)?;
         let limit = within(self.limit.0, CHARGE_PERCENT, Error::InvalidCharge)?;

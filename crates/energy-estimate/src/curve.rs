@@ -18,7 +18,7 @@ const MILD_CELSIUS: f64 = 15.0;
 const COST_PER_DEGREE: f64 = 0.01;
 
 /// Consumption relative to town driving, from air drag. `None` when the speed is unknown.
-pub(crate) fn drag(distance: Km, duration: Option<Duration>) -> Option<f64> {
+pub(crate) fn speed_cost(distance: Km, duration: Option<Duration>) -> Option<f64> {
     let kmh = distance.0 * 3600.0 / duration?.as_secs_f64();
     CREDIBLE_KMH.contains(&kmh).then(|| {
         let above_town = |kmh: f64| kmh.powi(2) - TOWN_KMH.powi(2);
@@ -28,7 +28,7 @@ pub(crate) fn drag(distance: Km, duration: Option<Duration>) -> Option<f64> {
 }
 
 /// Consumption relative to a mild day. `None` when the temperature is not credible.
-pub(crate) fn cold(outside: Celsius) -> Option<f64> {
+pub(crate) fn cold_cost(outside: Celsius) -> Option<f64> {
     OUTSIDE_CELSIUS
         .contains(&outside.0)
         .then(|| 1.0 + COST_PER_DEGREE * (MILD_CELSIUS - outside.0).max(0.0))

@@ -2,16 +2,40 @@
 
 use std::ops::RangeInclusive;
 
+use crate::skipped::Skipped;
+
 /// Why there is no forecast.
+///
+/// ```
+/// # use energy_estimate::*;
+/// # let now = DateTime::UNIX_EPOCH;
+/// # let drive = |km, kwh| Drive { started_at: now, distance: Km(km), energy: Kwh(kwh), duration: None, outside: None };
+/// # let capacities = [CapacitySample { at: now, capacity: Kwh(75.0) }];
+/// let in_watt_hours = drive(40.0, 8000.0);
+/// let error = Measurements::new(now, &[in_watt_hours], &capacities).unwrap_err();
+/// assert!(matches!(error, Error::UnusableDrives(_)));
+/// assert!(error.to_string().contains("in Wh, not kWh"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// No capacity sample is both plausible and recent.
-    #[error("no usable battery capacity was measured in the last 90 days")]
+    #[error("no battery capacity of 2 to 500 kWh was measured in the last 90 days")]
     NoCapacity,
     /// The usable drives are too short to measure consumption.
     #[error("under 20 km of usable driving was recorded in the last 30 days")]
     TooLittleDriving,
+    /// Too little driving was left after drives with wrong numbers were skipped.
+    #[error("too few of the drives are usable; skipped {0}")]
+    UnusableDrives(Skipped),
+    /// The drives' total, or their typical drive, used less energy than any car does.
+    #[error("the drives used under 0.05 kWh/km; check that their energy is logged, and in kWh")]
+    ConsumptionTooLow,
+    /// A consumption that was given as known is out of range.
+    #[error(
+        "the consumption must be 0.05 to 2 kWh/km; divide Wh/km by 1,000 and kWh/100 km by 100"
+    )]
+    InvalidConsumption,
     /// The departure is in the past or too far ahead.
     #[error("the departure must be between 5 minutes ago and 14 days from now")]
     DepartureOutOfRange,
@@ -33,7 +57,7 @@ pub enum Error {
     /// The charging power, measured or fallback, is out of range.
     #[error("the charging power must be 0 to 2,000 kW")]
     InvalidPower,
-    /// The capacity given to [`ChargeState::after`](crate::ChargeState::after) is out of range.
+    /// A capacity that was given as known is out of range.
     #[error("the battery capacity must be 2 to 500 kWh")]
     InvalidCapacity,
 }

@@ -1,11 +1,15 @@
 //! A trip's demand set against the charge at departure.
 
+use std::time::Duration;
+
 use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::charge::ChargeState;
-use crate::demand::{Allowances, Demand, Trip};
+use crate::demand::Demand;
 use crate::error::Error;
+use crate::margin::Allowances;
 use crate::measurements::Measurements;
+use crate::trip::Trip;
 use crate::units::{Kwh, KwhPerKm, Percent};
 
 const LATEST_DEPARTURE: TimeDelta = TimeDelta::days(14);
@@ -13,8 +17,26 @@ const LATEST_DEPARTURE: TimeDelta = TimeDelta::days(14);
 const EARLIEST_DEPARTURE: TimeDelta = TimeDelta::minutes(-5);
 
 /// The whole forecast for one trip. It promises neither a charge nor a charger.
+///
+/// ```
+/// # use energy_estimate::*;
+/// # let now = DateTime::UNIX_EPOCH;
+/// # let car = Measurements::from_known(now, Kwh(100.0), KwhPerKm(0.2))?;
+/// # let trip = Trip { legs: vec![Leg { distance: Km(300.0), duration: None }], outside: None };
+/// # let allowances = Allowances { cold: 0.1, highway: 0.1, reserve: Percent(10.0) };
+/// # let charge = ChargeState {
+/// #     level: Percent(40.0),
+/// #     limit: Percent(80.0),
+/// #     supply: Supply::Charging { power: Some(Kw(10.0)) },
+/// #     fallback_power: None,
+/// # };
+/// let estimate = car.estimate(&trip, allowances, &charge, now)?;
+/// assert_eq!((estimate.demand.required, estimate.stops), (82, 1));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Estimate {
     /// See [`Measurements::capacity`].
     pub capacity: Kwh,
@@ -35,6 +57,13 @@ pub struct Estimate {
 /// # Errors
 ///
 /// [`Error::DepartureOutOfRange`] when it is over 14 days after `now` or over 5 minutes before it.
+///
+/// ```
+/// # use energy_estimate::*;
+/// # let now = DateTime::UNIX_EPOCH;
+/// assert_eq!(check_departure(now, now + TimeDelta::days(1)), Ok(()));
+/// assert_eq!(check_departure(now, now + TimeDelta::days(15)), Err(Error::DepartureOutOfRange));
+/// ```
 pub fn check_departure(now: DateTime<Utc>, departure: DateTime<Utc>) -> Result<(), Error> {
     let in_range = (EARLIEST_DEPARTURE..=LATEST_DEPARTURE).contains(&(departure - now));
     if in_range { Ok(()) } else { Err(Error::DepartureOutOfRange) }
@@ -46,6 +75,23 @@ impl Measurements {
     /// # Errors
     ///
     /// Those of [`check_departure`], [`Measurements::demand`] and [`ChargeState::after`].
+    ///
+    /// ```
+    /// # use energy_estimate::*;
+    /// # let now = DateTime::UNIX_EPOCH;
+    /// let car = Measurements::from_known(now, Kwh(100.0), KwhPerKm(0.2))?;
+    /// let trip = Trip { legs: vec![Leg { distance: Km(300.0), duration: None }], outside: None };
+    /// let charge = ChargeState {
+    ///     level: Percent(40.0),
+    ///     limit: Percent(80.0),
+    ///     supply: Supply::Charging { power: Some(Kw(10.0)) },
+    ///     fallback_power: None,
+    /// };
+    /// let departure = now + TimeDelta::hours(2);
+    /// let estimate = car.estimate(&trip, Allowances::default(), &charge, departure)?;
+    /// assert_eq!(estimate.departure, Some(Percent(58.0)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn estimate(
         &self,
         trip: &Trip,
@@ -55,7 +101,8 @@ impl Measurements {
     ) -> Result<Estimate, Error> {
         check_departure(self.now, departure)?;
         let demand = self.demand(trip, allowances)?;
-        let wait = (departure - self.now).to_std().unwrap_or_default();
+        // A departure that has just passed leaves no time to charge.
+        let wait = (departure - self.now).to_std().unwrap_or(Duration::ZERO);
         let departure = charge.after(wait, self.capacity())?;
         Ok(Estimate {
             capacity: self.capacity(),

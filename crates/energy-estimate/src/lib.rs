@@ -2,10 +2,17 @@
 //! the car's own recent drives. It never knows about I/O, clocks, time zones, or any make of car
 //! or data provider: measurements and the time go in, and a forecast comes out.
 //!
+//! - A *drive* is one row of the car's log, and the *history* is its drives of the last 30 days.
+//! - *Consumption* is the history's energy over its distance.
+//! - A *trip* is the driving to forecast, in one or more *legs*.
+//! - The *model factor* is what a trip's speed and temperature cost relative to the history's.
+//! - *Allowances* are the fractions that the owner adds for safety. With the model factor they make
+//!   the *margin*, by which a trip's distance × consumption is multiplied.
+//! - The *reserve* is the charge to arrive with.
+//!
 //! ```
 //! use std::time::Duration;
 //!
-//! use chrono::{DateTime, TimeDelta, Utc};
 //! use energy_estimate::*;
 //!
 //! let now: DateTime<Utc> = "2027-01-15T20:00:00Z".parse()?;
@@ -21,7 +28,7 @@
 //! let capacity = CapacitySample { at: now, capacity: Kwh(75.0) };
 //! let car = Measurements::new(now, &commutes, &[capacity])?;
 //!
-//! // Two hours of motorway in a frost cost more than these allowances cover.
+//! // Two hours of motorway in a frost cost 1.56 times as much as those commutes.
 //! let trip = Trip {
 //!     legs: vec![Leg { distance: Km(220.0), duration: Some(Duration::from_secs(2 * 3600)) }],
 //!     outside: Some(Celsius(-5.0)),
@@ -35,19 +42,21 @@
 //! };
 //! let estimate = car.estimate(&trip, allowances, &charge, now + TimeDelta::hours(10))?;
 //!
-//! assert!((estimate.demand.multiplier - 1.56).abs() < 1e-9);
-//! assert_eq!(estimate.demand.required, 79);
+//! assert!((estimate.demand.multiplier - 1.56 * 1.1).abs() < 1e-9);
+//! assert_eq!(estimate.demand.required, 86);
 //! assert_eq!(estimate.departure, Some(Percent(80.0)));
-//! assert_eq!(estimate.stops, 0);
+//! assert_eq!(estimate.stops, 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`backtest()`] measures the same model against a drive log.
+//! With no log, start from [`Measurements::from_known`]. To see how the forecast would have done on
+//! a log, call [`backtest_plan`], or run the `backtest_csv` example on a CSV file.
 //!
 //! # Bad input
 //!
-//! An unusable row of history is skipped, since every real log has some. Any other number that is
-//! not finite, or is out of range, is an [`Error`] that names it. No result is NaN or infinite.
+//! An unusable row of history is skipped, since every real log has some, and counted in
+//! [`Skipped`]. Any other number that is not finite, or is out of range, is an [`Error`] that names
+//! it. No forecast is NaN or infinite.
 //!
 //! # Features
 //!
@@ -57,22 +66,44 @@
 #![warn(missing_docs)]
 
 mod backtest;
+mod capacity;
 mod charge;
+mod charger;
 mod curve;
 mod demand;
+mod drive;
 mod error;
 mod estimate;
+mod hills;
 mod history;
+mod margin;
 mod measurements;
 mod model;
+mod outliers;
+mod score;
+mod skipped;
 mod stats;
+mod trip;
 mod units;
 
-pub use backtest::{Backtest, BacktestDay, BacktestSummary, backtest};
+pub use chrono::{self, DateTime, NaiveDate, TimeDelta, Utc};
+
+pub use backtest::{Backtest, backtest, backtest_plan};
+pub use capacity::CapacitySample;
 pub use charge::{ChargeState, Supply};
-pub use demand::{Allowances, Demand, Leg, Trip};
+pub use charger::ChargerReading;
+pub use demand::Demand;
+pub use drive::Drive;
 pub use error::Error;
 pub use estimate::{Estimate, check_departure};
-pub use history::Drive;
-pub use measurements::{CapacitySample, Measurements};
+pub use margin::Allowances;
+pub use measurements::Measurements;
+pub use score::{BacktestDay, BacktestSummary};
+pub use skipped::Skipped;
+pub use trip::{Leg, Trip};
 pub use units::{Celsius, Km, Kw, Kwh, KwhPerKm, Percent};
+
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

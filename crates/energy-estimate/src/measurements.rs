@@ -1,95 +1,170 @@
 //! A car's capacity and consumption, as of one moment.
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Utc};
 
-use crate::error::Error;
-use crate::history::{self, Drive, Sample, WINDOW_DAYS};
+use crate::capacity::{self, CapacitySample};
+use crate::drive::{self, Drive, Sample};
+use crate::error::{Error, within};
+use crate::history::{self, LeastDriving, WINDOW_DAYS, is_recent};
 use crate::model::Model;
-use crate::units::{CAPACITY_KWH, Kwh, KwhPerKm};
+use crate::skipped::Skipped;
+use crate::units::{CAPACITY_KWH, CONSUMPTION_KWH_PER_KM, Kwh, KwhPerKm};
 
-const CAPACITY_WINDOW_DAYS: i64 = 90;
-/// Readings fluctuate from charge to charge, so the median of this many is taken.
-const CAPACITY_SAMPLES: usize = 5;
-/// 20 km, less a millimetre for rounding in the sum.
-const LEAST_DRIVING_KM: f64 = 20.0 - 1e-6;
-
-/// One dated reading of the battery's usable capacity.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct CapacitySample {
-    /// When it was measured.
-    pub at: DateTime<Utc>,
-    /// The energy between 0 and 100%.
-    pub capacity: Kwh,
-}
+const LEAST_DRIVING: LeastDriving = LeastDriving { drives: 1, km: 20.0 };
 
 /// A car's capacity and consumption as of one moment, from which trips are forecast.
+///
+/// ```
+/// # use energy_estimate::*;
+/// # let now = DateTime::UNIX_EPOCH;
+/// let car = Measurements::from_known(now, Kwh(100.0), KwhPerKm(0.2))?;
+/// let trip = Trip { legs: vec![Leg { distance: Km(300.0), duration: None }], outside: None };
+/// assert_eq!(car.demand(&trip, Allowances::default())?.energy, Kwh(60.0));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Measurements {
     pub(crate) now: DateTime<Utc>,
     pub(crate) model: Model,
     capacity: CapacitySample,
+    skipped: Skipped,
 }
 
 impl Measurements {
     /// Measures a car from 30 days of drives and 90 days of capacity samples, in any order.
     ///
-    /// Rows outside those windows or after `now` are skipped. So are capacities outside 2–500 kWh,
-    /// and drives under 1 km, outside 0.02–2 kWh/km, or over four times off the median drive.
+    /// Unusable rows are left out, and [`skipped`](Self::skipped) says how many and why. A descent
+    /// is usable, even at negative energy, when a nearby drive shows the climb.
     ///
     /// # Errors
     ///
-    /// [`Error::NoCapacity`] when no sample is left, and [`Error::TooLittleDriving`] when under
-    /// 20 km of driving is.
+    /// - [`Error::NoCapacity`] when no capacity sample is left.
+    /// - [`Error::TooLittleDriving`] when under 20 km of driving is left, or
+    ///   [`Error::UnusableDrives`] if some drives were skipped for wrong numbers.
+    /// - [`Error::ConsumptionTooLow`] when the drives used under 0.05 kWh/km.
+    ///
+    /// ```
+    /// # use energy_estimate::*;
+    /// # let now = DateTime::UNIX_EPOCH;
+    /// # let drive = |km, kwh| Drive { started_at: now, distance: Km(km), energy: Kwh(kwh), duration: None, outside: None };
+    /// let capacities = [CapacitySample { at: now, capacity: Kwh(75.0) }];
+    /// let (down, up) = (drive(25.0, -1.0), drive(25.0, 10.0));
+    /// let car = Measurements::new(now, &[down, up], &capacities)?;
+    /// assert_eq!(format!("{:.2}", car.consumption()), "0.18 kWh/km");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn new(
         now: DateTime<Utc>,
         drives: &[Drive],
         capacities: &[CapacitySample],
     ) -> Result<Self, Error> {
-        let capacity = median_capacity(now, capacities).ok_or(Error::NoCapacity)?;
+        let mut skipped = Skipped::default();
+        let capacity = capacity::median(now, capacities, &mut skipped).ok_or(Error::NoCapacity)?;
         let mut recent: Vec<&Drive> =
             drives.iter().filter(|drive| is_recent(drive.started_at, now, WINDOW_DAYS)).collect();
-        history::sort(&mut recent);
-        let samples =
-            history::without_outliers(recent.into_iter().filter_map(Sample::of).collect());
-        if samples.iter().map(|sample| sample.km).sum::<f64>() < LEAST_DRIVING_KM {
-            return Err(Error::TooLittleDriving);
+        skipped.not_recent = drives.len() - recent.len();
+        drive::sort(&mut recent);
+        let mut samples = Vec::with_capacity(recent.len());
+        for drive in recent {
+            match Sample::of(drive) {
+                Ok(sample) => samples.push(sample),
+                Err(reason) => skipped.count(reason),
+            }
         }
-        let model = Model::fit(&samples).ok_or(Error::TooLittleDriving)?;
-        Ok(Self { now, model, capacity })
+        let model = history::learn(samples, LEAST_DRIVING, &mut skipped)?;
+        Ok(Self { now, model, capacity, skipped })
+    }
+
+    /// Starts from a capacity and a consumption that are already known, as of `now`.
+    ///
+    /// Nothing says at what speed and temperature that consumption holds, so every trip has a model
+    /// factor of 1, and only the allowances provide for a fast or cold one.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidCapacity`] outside 2 to 500 kWh, and [`Error::InvalidConsumption`] outside
+    /// 0.05 to 2 kWh/km.
+    ///
+    /// ```
+    /// # use energy_estimate::*;
+    /// # let now = DateTime::UNIX_EPOCH;
+    /// let car = Measurements::from_known(now, Kwh(100.0), KwhPerKm(0.2))?;
+    /// assert_eq!(Km(100.0) * car.consumption(), Kwh(20.0));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn from_known(
+        now: DateTime<Utc>,
+        capacity: Kwh,
+        consumption: KwhPerKm,
+    ) -> Result<Self, Error> {
+        within(capacity.0, CAPACITY_KWH, Error::InvalidCapacity)?;
+        within(consumption.0, CONSUMPTION_KWH_PER_KM, Error::InvalidConsumption)?;
+        Ok(Self {
+            now,
+            model: Model::known(consumption.0, now),
+            capacity: CapacitySample { at: now, capacity },
+            skipped: Skipped::default(),
+        })
+    }
+
+    /// How many rows were left out, and why.
+    ///
+    /// ```
+    /// # use energy_estimate::*;
+    /// # let now = DateTime::UNIX_EPOCH;
+    /// # let drive = |km, kwh| Drive { started_at: now, distance: Km(km), energy: Kwh(kwh), duration: None, outside: None };
+    /// # let capacities = [CapacitySample { at: now, capacity: Kwh(75.0) }];
+    /// let car = Measurements::new(now, &[drive(40.0, 8.0), drive(0.2, 0.1)], &capacities)?;
+    /// assert_eq!(car.skipped().too_short, 1);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn skipped(&self) -> Skipped {
+        self.skipped
     }
 
     /// The median of the latest five capacity samples.
+    ///
+    /// ```
+    /// # use energy_estimate::*;
+    /// # let now = DateTime::UNIX_EPOCH;
+    /// # let drive = |km, kwh| Drive { started_at: now, distance: Km(km), energy: Kwh(kwh), duration: None, outside: None };
+    /// let capacities = [74.0, 75.0, 90.0].map(|kwh| CapacitySample { at: now, capacity: Kwh(kwh) });
+    /// let car = Measurements::new(now, &[drive(40.0, 8.0)], &capacities)?;
+    /// assert_eq!(car.capacity(), Kwh(75.0));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn capacity(&self) -> Kwh {
         self.capacity.capacity
     }
 
     /// Total energy over total distance, weighted toward recent drives and with no trip's factor.
+    ///
+    /// ```
+    /// # use energy_estimate::*;
+    /// # let now = DateTime::UNIX_EPOCH;
+    /// # let drive = |km, kwh| Drive { started_at: now, distance: Km(km), energy: Kwh(kwh), duration: None, outside: None };
+    /// # let capacities = [CapacitySample { at: now, capacity: Kwh(75.0) }];
+    /// let car = Measurements::new(now, &[drive(90.0, 13.5), drive(10.0, 2.5)], &capacities)?;
+    /// assert_eq!(format!("{:.2}", car.consumption()), "0.16 kWh/km");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn consumption(&self) -> KwhPerKm {
         KwhPerKm(self.model.kwh_per_km)
     }
 
     /// The older of the newest capacity sample used and the start of the newest drive used.
+    ///
+    /// ```
+    /// # use energy_estimate::*;
+    /// # let now = DateTime::UNIX_EPOCH;
+    /// # let drive = |km, kwh| Drive { started_at: now, distance: Km(km), energy: Kwh(kwh), duration: None, outside: None };
+    /// # let capacities = [CapacitySample { at: now, capacity: Kwh(75.0) }];
+    /// let yesterday = now - TimeDelta::days(1);
+    /// let drives = [Drive { started_at: yesterday, ..drive(40.0, 8.0) }];
+    /// assert_eq!(Measurements::new(now, &drives, &capacities)?.measured_at(), yesterday);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn measured_at(&self) -> DateTime<Utc> {
         self.capacity.at.min(self.model.newest)
     }
-}
-
-fn is_recent(at: DateTime<Utc>, now: DateTime<Utc>, days: i64) -> bool {
-    at <= now && now.checked_sub_signed(TimeDelta::days(days)).is_none_or(|oldest| oldest <= at)
-}
-
-/// The median of the latest usable samples, dated by the newest of them.
-fn median_capacity(now: DateTime<Utc>, samples: &[CapacitySample]) -> Option<CapacitySample> {
-    let mut latest: Vec<_> = samples
-        .iter()
-        .filter(|sample| is_recent(sample.at, now, CAPACITY_WINDOW_DAYS))
-        .filter(|sample| CAPACITY_KWH.contains(&sample.capacity.0))
-        .collect();
-    latest.sort_unstable_by(|a, b| b.at.cmp(&a.at).then(a.capacity.0.total_cmp(&b.capacity.0)));
-    latest.truncate(CAPACITY_SAMPLES);
-    let at = latest.first()?.at;
-    latest.sort_unstable_by(|a, b| a.capacity.0.total_cmp(&b.capacity.0));
-    let (low, high) = (latest[(latest.len() - 1) / 2], latest[latest.len() / 2]);
-    Some(CapacitySample { at, capacity: Kwh(low.capacity.0.midpoint(high.capacity.0)) })
 }

@@ -1,6 +1,5 @@
 use std::time::Duration;
 
-use chrono::{DateTime, TimeDelta, Utc};
 use energy_estimate::*;
 
 use crate::support::*;
@@ -74,5 +73,28 @@ fn a_departure_is_from_five_minutes_ago_to_fourteen_days_ahead() {
     let second = TimeDelta::seconds(1);
     for departure in [earliest - second, latest + second, DateTime::<Utc>::MAX_UTC] {
         assert_eq!(check_departure(now(), departure), Err(Error::DepartureOutOfRange));
+    }
+}
+
+#[test]
+fn volts_and_amps_refine_the_power_only_when_they_agree_with_it() {
+    for (rounded, volts, amps, phases, expected) in [
+        (1.0, Some(120.0), Some(12.0), Some(1), 1.44),
+        (2.0, Some(230.0), Some(7.0), None, 1.61),
+        (0.0, Some(100.0), Some(4.0), Some(1), 0.4),
+        (11.0, Some(230.0), Some(16.0), Some(3), 11.04),
+        (11.0, Some(230.0), Some(16.0), Some(2), 11.04),
+        (7.0, Some(230.0), Some(16.0), Some(2), 7.36),
+        (1.0, Some(200.0), Some(3.0), Some(2), 0.6),
+        (11.0, Some(230.0), Some(16.0), None, 11.0),
+        (7.0, Some(230.0), Some(16.0), Some(1), 7.0),
+        (150.0, Some(2.0), Some(0.0), None, 150.0),
+        (0.0, Some(2.0), Some(1.0), None, 0.0),
+        (0.0, Some(230.0), Some(-1.0), None, 0.0),
+        (1.0, None, Some(12.0), None, 1.0),
+        (1.0, Some(f64::NAN), Some(12.0), None, 1.0),
+    ] {
+        let reading = ChargerReading { rounded_power: Kw(rounded), volts, amps, phases };
+        assert_eq!(reading.power(), Kw(expected), "{reading:?}");
     }
 }

@@ -72,11 +72,23 @@ fn a_warm_garage_does_not_hide_a_cold_spell() {
 }
 
 #[test]
-fn the_larger_of_allowances_and_model_is_used() {
+fn a_hard_trip_keeps_half_of_the_allowances() {
     let car = measure(&[drive_at(1, 40.0, 20.0)]).unwrap();
-    let trip = Trip { legs: vec![leg(220.0, 110.0)], outside: None };
-    assert_near(car.demand(&trip, allowances(0.1, 0.1, 0.0)).unwrap().multiplier, 1.3);
-    assert_near(car.demand(&trip, allowances(0.2, 0.2, 0.0)).unwrap().multiplier, 1.4);
+    // At 110 km/h the model factor is 1.3, and at 50 km/h it is 1.
+    for (kmh, each, margin, is_hard) in [
+        (110.0, 0.0, 1.3, true),
+        (110.0, 0.1, 1.43, true),
+        (110.0, 0.2, 1.56, true),
+        (110.0, 0.5, 2.0, false),
+        (50.0, 0.0, 1.0, false),
+        (50.0, 0.1, 1.2, false),
+    ] {
+        let trip = Trip { legs: vec![leg(220.0, kmh)], outside: None };
+        let demand = car.demand(&trip, allowances(each, each, 0.0)).unwrap();
+        assert_near(demand.multiplier, margin);
+        assert_near(demand.energy.0, 44.0 * margin);
+        assert_eq!(demand.is_hard, is_hard);
+    }
 }
 
 #[test]

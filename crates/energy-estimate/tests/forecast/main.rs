@@ -1,10 +1,18 @@
 //! The public interface, tested as a user of the crate would call it.
 #![cfg(test)]
 
-mod accuracy;
+#[path = "../../examples/backtest_csv/log.rs"]
+mod log;
+
 mod backtest;
 mod charge;
+mod csv_log;
 mod demand;
+mod documented_api;
+mod hills;
 mod measurements;
 mod properties;
+mod real_logs;
 mod support;
+mod synthetic;
+mod units;

@@ -65,8 +65,8 @@ fn unusable_rows_change_nothing() {
     for row in [
         drive(0, 0.3, 0.15),
         drive(0, 0.0, 0.0),
-        drive(0, 40.0, 0.0),
-        drive(0, 40.0, -2.0),
+        drive(0, 40.0, -41.0),
+        drive(0, 40.0, 8000.0),
         drive(0, -40.0, -9.0),
         drive(0, f64::NAN, 9.0),
         drive(0, 40.0, f64::INFINITY),
@@ -76,6 +76,7 @@ fn unusable_rows_change_nothing() {
         let measured = measure(&[drive(2, 40.0, 8.0), row]).unwrap();
         assert_eq!(measured.consumption(), clean.consumption(), "{row:?}");
         assert_eq!(measured.measured_at(), days_ago(2), "{row:?}");
+        assert_eq!(measured.skipped().total(), 1, "{row:?}");
     }
 }
 
@@ -105,6 +106,54 @@ fn capacity_must_be_recent_and_plausible() {
 }
 
 #[test]
-fn miles_convert() {
-    assert_near(Km::from_miles(100.0).0, 160.9344);
+fn skipped_rows_are_counted_by_reason() {
+    let faults = [
+        drive(31, 40.0, 8.0),
+        drive(1, f64::NAN, 8.0),
+        drive_at(1, 300.0, 10.0),
+        drive(1, 0.5, 0.1),
+        drive(1, 40.0, 8000.0),
+        drive(1, 40.0, 7000.0),
+        drive(1, 40.0, 70.0),
+    ];
+    let drives = [&varied_month()[..], &faults].concat();
+    let car = Measurements::new(now(), &drives, &[capacity(1, 75.0), capacity(1, 0.0)]).unwrap();
+    assert_eq!(car.skipped().total(), 8);
+    assert_eq!(
+        car.skipped().to_string(),
+        "2 rows outside -1 to 2 kWh/km (is the energy in Wh, not kWh?); \
+         1 row faster than 200 km/h (check the units of distance and duration); \
+         1 row without a distance of 0 to 100,000 km; \
+         1 row over four times off the typical consumption; \
+         1 row under 1 km; \
+         1 row not from the last 30 days; \
+         1 row without a capacity of 2 to 500 kWh from the last 90 days"
+    );
+}
+
+#[test]
+fn watt_hours_are_named_instead_of_too_little_driving() {
+    let mut drives = varied_month();
+    drives.iter_mut().for_each(|drive| drive.energy.0 *= 1000.0);
+    assert_eq!(
+        measure(&drives).unwrap_err().to_string(),
+        "too few of the drives are usable; \
+         skipped 25 rows outside -1 to 2 kWh/km (is the energy in Wh, not kWh?)"
+    );
+    assert_eq!(replay(&drives).skipped.impossible_energy, 25);
+    let sound_but_few = [drive(1, 0.5, 0.1), drive(40, 50.0, 9.0)];
+    assert_eq!(measure(&sound_but_few).unwrap_err(), Error::TooLittleDriving);
+}
+
+#[test]
+fn known_values_forecast_as_a_log_of_them_does() {
+    let known = |kwh, rate| Measurements::from_known(now(), Kwh(kwh), KwhPerKm(rate));
+    let trip = Trip { legs: vec![leg(300.0, 120.0)], outside: Some(Celsius(-5.0)) };
+    let from_known = known(100.0, 0.2).unwrap();
+    assert_eq!(from_known.demand(&trip, A_TENTH_EACH), car().demand(&trip, A_TENTH_EACH));
+    assert_eq!(from_known.measured_at(), now());
+    for bad in [f64::NAN, 0.0, -1.0, 75_000.0] {
+        assert_eq!(known(bad, 0.2).unwrap_err(), Error::InvalidCapacity);
+        assert_eq!(known(75.0, bad).unwrap_err(), Error::InvalidConsumption);
+    }
 }

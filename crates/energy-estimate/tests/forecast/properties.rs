@@ -62,6 +62,51 @@ proptest! {
     }
 
     #[test]
+    fn a_hill_between_the_halves_of_each_day_changes_the_forecast_by_under_three_percent(
+        (km, rate) in (5.0..60.0, 0.12..0.3),
+        // The energy moved, as a share of one half's: beyond 1 the descent's is negative.
+        hill in -1.5..1.5_f64,
+        days in vec((0.9..1.1, 0.9..1.1, 0.8..1.2), 10..30),
+        outside in option::of(0.0..25.0),
+    ) {
+        let forecast = |hill: f64| {
+            let mut drives = Vec::new();
+            for (ago, &(out, back, steepness)) in (0..).zip(&days) {
+                // 20 kWh lift a two-tonne car by 3,600 m, which no daily drive climbs.
+ let moved = f64::clamp(km * rate * hill * steepness, -20.0, 20.0);
+                for (hours, kwh) in [(12, km * rate * out - moved), (2, km * rate * back + moved)] {
+                    let started_at = days_ago(ago) - TimeDelta::hours(hours);
+                    let outside = outside.map(Celsius);
+                    drives.push(Drive { started_at, outside, ..drive(ago, km, kwh) });
+                }
+            }
+            measure(&drives).unwrap().demand(&trip(280.0), A_TENTH_EACH).unwrap().energy.0
+        };
+        let change = forecast(hill) / forecast(0.0) - 1.0;
+        prop_assert!(change.abs() < 0.03, "{}", change);
+    }
+
+    #[test]
+    fn the_advised_allowance_is_the_least_that_covers_95_percent_of_days(
+        history in histories(),
+        later in vec((50.0..140.0, -20.0..25.0, 10.0..40.0), 20..60),
+    ) {
+        let mut log = history;
+        log.extend((0..).zip(later).map(|(days, (kmh, celsius, kwh))| Drive {
+            duration: leg(100.0, kmh).duration,
+            outside: Some(Celsius(celsius)),
+            ..drive(-days, 100.0, kwh)
+        }));
+        let advised = replay(&log).summary.unwrap().allowance_95;
+        let short_days = |sum: f64| {
+            let halves = Allowances { cold: sum / 2.0, highway: sum / 2.0, ..A_TENTH_EACH };
+            replay_plan(&log, halves).summary.unwrap().short_days
+        };
+        prop_assert!(short_days(advised) <= 0.05);
+        prop_assert!(advised < 0.001 || short_days(advised - 0.001) > 0.05);
+    }
+
+    #[test]
     fn the_order_of_the_history_does_not_matter(
         (history, shuffled) in histories().prop_flat_map(|h| (Just(h.clone()), Just(h).prop_shuffle())),
     ) {

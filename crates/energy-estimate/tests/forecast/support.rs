@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use energy_estimate::*;
+
+pub(crate) const A_TENTH_EACH: Allowances =
+    Allowances { cold: 0.1, highway: 0.1, reserve: Percent(10.0) };
 
 pub(crate) fn now() -> DateTime<Utc> {
     "2027-01-15T20:00:00Z".parse().unwrap()
@@ -45,6 +47,10 @@ pub(crate) fn car() -> Measurements {
 
 pub(crate) fn replay(drives: &[Drive]) -> Backtest {
     backtest(drives, NaiveDate::MIN, |at| at.date_naive())
+}
+
+pub(crate) fn replay_plan(drives: &[Drive], allowances: Allowances) -> Backtest {
+    backtest_plan(drives, NaiveDate::MIN, |at| at.date_naive(), allowances).unwrap()
 }
 
 #[track_caller]

@@ -1,52 +1,9 @@
-//! Back-tests on real logs, which are read from `CHARGE_TEST_DATA`, and on a synthetic car.
+//! Accuracy on an invented car, beside two simpler forecasts.
 
-use std::io::Write;
-use std::path::Path;
-use std::time::Duration;
-
-use chrono::{NaiveDate, NaiveTime, TimeDelta};
+use energy_estimate::chrono::NaiveTime;
 use energy_estimate::*;
 
 use crate::support::*;
-
-/// Reads `started_at,duration_min,distance_km,energy_kwh,outside_temp_c` rows.
-fn read_log(path: &Path) -> Vec<Drive> {
-    let parse = |line: &str| {
-        let fields: Vec<_> = line.split(',').collect();
-        let number = |index: usize| fields[index].parse::<f64>().ok();
-        Drive {
-            started_at: fields[0].parse::<NaiveDate>().unwrap().and_time(NaiveTime::MIN).and_utc(),
-            duration: number(1).map(|minutes| Duration::from_secs_f64(minutes * 60.0)),
-            distance: Km(number(2).unwrap()),
-            energy: Kwh(number(3).unwrap()),
-            outside: number(4).map(Celsius),
-        }
-    };
-    std::fs::read_to_string(path).unwrap().lines().skip(1).map(parse).collect()
-}
-
-fn check_log(name: &str, days: usize, target: f64) {
-    let Some(folder) = std::env::var_os("CHARGE_TEST_DATA") else {
-        // The harness hides `eprintln!` from a passing test.
-        writeln!(std::io::stderr(), "skipped {name}: CHARGE_TEST_DATA is not set").unwrap();
-        return;
-    };
-    let result = replay(&read_log(&Path::new(&folder).join("drives").join(name)));
-    let summary = result.summary.unwrap();
-    println!("{name}: {} days, {summary:.4?}", result.days.len());
-    assert_eq!(result.days.len(), days);
-    assert!(summary.mean_absolute_error <= target);
-}
-
-#[test]
-fn e_golf_log() {
-    check_log("vw_egolf.csv", 697, 0.063);
-}
-
-#[test]
-fn i_miev_log() {
-    check_log("mitsubishi_imiev.csv", 466, 0.047);
-}
 
 /// Ten years of a car whose response to speed and cold has another shape than the model's curve,
 /// with 7% noise on each day and 5% more on each drive.
