@@ -2,13 +2,13 @@
 //! account or network, and never touches a real car.
 
 mod sandbox;
+mod say;
 mod timeline;
 
-use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use charge_cli::warn;
+use charge_cli::Printout;
 use clap::Parser;
 
 /// Runs calendar charging for a few simulated days, and prints what happens.
@@ -24,17 +24,14 @@ struct Args {
     unenrolled: bool,
 }
 
-type Outcome = Result<(), Box<dyn Error>>;
-
 fn main() -> ExitCode {
     let args = Args::parse();
     let outcome =
         args.sandbox.map_or_else(timeline::run, |dir| sandbox::run(&dir, args.unenrolled));
-    outcome.map_or_else(
-        |error| {
-            warn(format_args!("charge-demo: {error}"));
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let mut printout = Printout::default();
+    printout.warn(format_args!("charge-demo: {error}"));
+    // If this fails too, the exit code is all that is left.
+    let _ = printout.print();
+    ExitCode::FAILURE
 }

@@ -1,15 +1,13 @@
-//! A few simulated days. The script plays only the owner; every other line is what the workflow did.
+//! A few simulated days. The script plays the owner and the operator; every other line is what the
+//! workflow did.
 
 use std::time::Duration;
 
-use charge_cli::say;
-use charge_planner::{HomeTime, decide};
+use charge_diagnostics::{draft, plan};
 use charge_sim::{Plug, Presence, Sim};
-use charge_survey::{Authority, Survey};
-use charge_types::{Result, limits};
-use charge_workflow::{Kind, poll};
+use charge_workflow::Kind;
 
-use crate::Outcome;
+use crate::say::{Outcome, say};
 
 const CRON: Duration = Duration::from_mins(15);
 
@@ -25,79 +23,91 @@ pub(crate) fn run() -> Outcome {
         last_kind: Kind::Unchanged,
         was_home: true,
     };
-    say("A simulated Tesla, Belka, has a daily limit of 80%. Cron polls every 15 minutes.");
+    say("A simulated Tesla, Belka, has a daily limit of 80%. Cron polls every 15 minutes.")?;
 
-    say("\n1. A long drive");
+    say("\n1. A long drive")?;
     story.book("lake", 150)?;
     story.poll_until(1, "18:00")?;
 
-    say("\n2. An unplugged car");
+    say("\n2. An unplugged car")?;
     story.sim.world().cars[0].plug = Plug::Out;
     story.book("ski", 160)?;
     story.poll_until(0, "21:00")?;
     story.sim.world().cars[0].plug = Plug::In;
-    story.tell("owner", "plugs the car in");
+    story.tell("owner", "plugs the car in")?;
     story.poll_until(1, "06:30")?;
 
-    say("\n3. A cancelled trip");
+    say("\n3. A cancelled trip")?;
     story.sim.world().remove("ski", Presence::Cancelled);
-    story.tell("owner", "cancels the meeting");
+    story.tell("owner", "cancels the meeting")?;
     story.poll_until(0, "18:00")?;
 
-    say("\n4. The owner takes over");
+    say("\n4. The owner takes over")?;
     story.sim.world().cars[0].level = 70.0;
-    story.tell("owner", "comes back from errands with 70%");
+    story.tell("owner", "comes back from errands with 70%")?;
     story.book("coast", 140)?;
     story.poll_until(0, "20:00")?;
     let now = story.sim.world().now;
     story.sim.world().cars[0].set_limit(100, now);
-    story.tell("owner", "sets 100% in the Tesla app");
+    story.tell("owner", "sets 100% in the Tesla app")?;
     story.poll_until(1, "23:00")?;
 
+    story.tell("poll", format_args!("has left the limit at {}%", story.limit()))?;
+
+    say("\n5. The operator resumes")?;
+    story.poll_until(1, "12:00")?;
+    let now = story.sim.world().now;
+    story.sim.world().cars[0].set_limit(80, now);
+    story.tell("owner", "sets the usual 80% again")?;
+    // Only `charge-enroll` may link the code that writes a policy, so the simulator writes its draft.
+    let draft = story.sim.with_sources(|sources| draft(sources, &story.sim.shared, None))?;
+    story
+        .sim
+        .host
+        .edit("policy.json", |policy| policy["charge_automation"] = draft.enrollment.to_json());
+    story.tell("operator", "runs charge-enroll")?;
+    story.poll_until(0, "18:00")?;
+    story.book("farm", 145)?;
+    story.poll_until(1, "18:00")?;
+
     let world = story.sim.world();
-    say(format_args!(
-        "\nCommands sent: {:?}. Notices: {}. The owner's {}% was left alone.",
-        world.commands(),
-        world.notices.len(),
-        world.cars[0].limit
-    ));
-    Ok(())
+    say(format_args!("\nCommands sent: {:?}. Notices: {}.", world.commands(), world.notices.len()))
 }
 
 impl Story {
-    fn tell(&self, who: &str, what: impl std::fmt::Display) {
+    fn limit(&self) -> u32 {
+        self.sim.world().cars[0].limit
+    }
+
+    fn tell(&self, who: &str, what: impl std::fmt::Display) -> Outcome {
         let world = self.sim.world();
-        say(format_args!("{}  {who:<8}  {what}", world.home.local(world.now).format("%a %R")));
+        say(format_args!("{}  {who:<8}  {what}", world.home.local(world.now).format("%a %R")))
     }
 
     /// Books tomorrow's trip, and shows the planner's arithmetic for it.
-    fn book(&self, name: &str, km: u32) -> Result<()> {
+    fn book(&self, name: &str, km: u32) -> Outcome {
         self.sim.world().book(0, name, km);
-        self.tell(
-            "calendar",
-            format_args!("tomorrow: {km} km to the {name} venue at 08:00, back at 14:00"),
-        );
-        self.sim.with_sources(|sources| {
-            let authority = Authority::establish(sources)?;
-            let (time, deadline) = (
-                HomeTime::new(sources.clock.now(), authority.enrollment()),
-                sources.clock.monotonic() + limits::PLANNING,
+        let trip = format!("tomorrow: {km} km to the {name} venue at 08:00, back at 14:00");
+        self.tell("calendar", trip)?;
+        for car in self.sim.with_sources(|sources| plan(sources, sources.clock.now()))?.items {
+            let (Some(sums), Some(required)) = (car.arithmetic, car.item.required_percent) else {
+                continue;
+            };
+            let sum = format!(
+                "{:.0} km × {:.2} kWh/km × {:.1} ÷ {:.0} kWh + {}% reserve → {required}%",
+                sums.distance_km,
+                sums.consumption_kwh_per_km,
+                sums.multiplier,
+                sums.capacity_kwh,
+                sums.reserve_percent
             );
-            let survey = Survey::take(sources, &authority, &[], time, deadline)?;
-            for need in survey.cars.iter().filter_map(|car| decide(&survey.context, car).need) {
-                let (trip, per_km, kwh) = (need.tomorrow, need.consumption.0, need.capacity.0);
-                let sum = format!(
-                    "{:.0} km × {per_km:.2} kWh/km × {:.1} ÷ {kwh:.0} kWh + {}% reserve",
-                    trip.distance.0, trip.multiplier, trip.reserve.0
-                );
-                self.tell("forecast", format_args!("{sum} → {}%", trip.required));
-            }
-            Ok(())
-        })
+            self.tell("forecast", sum)?;
+        }
+        Ok(())
     }
 
     /// Polls as cron would, and tells each change.
-    fn poll_until(&mut self, days: i64, time: &str) -> Result<()> {
+    fn poll_until(&mut self, days: i64, time: &str) -> Outcome {
         let (sim, end) = (&self.sim, self.sim.world().at(days, time));
         while sim.world().now < end {
             let (car, told) = {
@@ -112,20 +122,20 @@ impl Story {
                         if self.was_home { "is on the road" } else { "is back home" },
                         car.level
                     ),
-                );
+                )?;
             }
             self.was_home = car.at.is_home();
-            for item in sim.with_effects(poll)?.items {
+            for item in sim.poll_in_process()?.items {
                 if item.kind != self.last_kind
                     && !matches!(item.kind, Kind::Waiting | Kind::Unchanged)
                 {
-                    self.tell("poll", &item);
+                    self.tell("poll", &item)?;
                 }
                 self.last_kind = item.kind;
             }
             let notices = sim.world().notices[told..].join("\n");
             for line in notices.lines().filter(|line| !line.is_empty()) {
-                self.tell("notice", line);
+                self.tell("notice", line)?;
             }
             let mut world = sim.world();
             let late = Duration::from_millis(

@@ -7,7 +7,6 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use charge_sim::{Act, Event, FOLDER, HOME, Run, Sim, StoreView, Watcher};
-use charge_workflow::{Effects, poll};
 use chrono::TimeDelta;
 use fastrand::Rng;
 
@@ -246,7 +245,6 @@ fn month() {
     ] {
         let sim = Sim::at("America/Chicago", "2027-01-04T00:00:00");
         sim.host.enroll("evening_hour", 19);
-        let effects = Effects { commands: &sim.shared, outbox: &sim.checkout, ids: &sim.shared };
         for day in 0..30 {
             let km = [commute, commute, commute, commute, Some(150), None, commute][day % 7];
             km.inspect(|km| sim.world().book(0, &format!("day{day}"), *km));
@@ -254,7 +252,7 @@ fn month() {
             let now = sim.world().now;
             sim.world().cars[0].busy_at = now;
             for _ in 0..24 * 4 {
-                sim.with_sources(|sources| poll(sources, &effects)).unwrap();
+                sim.poll_in_process().unwrap();
                 sim.world().advance(Duration::from_mins(15));
             }
         }

@@ -54,12 +54,15 @@ async function answer(task, folder, { dataDir, binary, config }) {
   /** @type {string} */
   const reply = await new Promise((resolve) => {
     // No timeout: a poll ends within 200 s, and killing one could leave a command uncertain.
-    const child = execFile(binary, ["request", `--config=${config}`, `--source=${folder}`], (error, stdout) => {
+    const child = execFile(binary, ["request", `--config=${config}`, `--source=${folder}`], (error, stdout, stderr) => {
+      // Holds and overrides, which charge-poll has already made safe to print.
+      if (stderr) console.error(`tessie_charge_request: ${stderr.trimEnd()}`);
       resolve(error ? FAILED : stdout);
     });
     // It may refuse before it has read its input.
     child.stdin?.on("error", () => {}).end(JSON.stringify({ type, requestId, sessionName, payload }));
   });
+  logRefusal(reply);
 
   // An agent can write in its group's folder, so hold the results folder open and follow no link.
   const results = await open(`${dataDir}/ipc/${folder}/input-${sessionName}`, constants.O_DIRECTORY | constants.O_NOFOLLOW);
@@ -71,4 +74,16 @@ async function answer(task, folder, { dataDir, binary, config }) {
   } finally {
     await results.close();
   }
+}
+
+/**
+ * The agent's own script prints one fixed text for every error, so only this log gives the
+ * operator a refusal's code.
+ *
+ * @param {string} reply
+ * @returns {void}
+ */
+function logRefusal(reply) {
+  const code = /^\{"schema_version":1,"error":\{"code":"([a-z_]+)"/.exec(reply)?.[1];
+  if (code) console.error(`tessie_charge_request: refused: ${code}`);
 }

@@ -6,8 +6,8 @@ use clap::{Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
-  */15 * * * * /usr/local/bin/charge-poll       one line of a crontab
-  charge-poll --json                            one poll, with its result
+  */15 * * * * /usr/local/bin/charge-poll --quiet   one line of a crontab
+  charge-poll --json                                one poll, with its result
 
 Exit codes: 0 done, 1 refused, 2 usage, 3 it ran and something is held.";
 
@@ -26,6 +26,10 @@ pub(crate) struct Args {
     #[arg(long, global = true)]
     pub(crate) json: bool,
 
+    /// Print each hold or refusal only once a day, so that cron does not mail it every 15 minutes
+    #[arg(long)]
+    pub(crate) quiet: bool,
+
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
 }
@@ -39,7 +43,7 @@ pub(crate) enum Command {
         #[arg(long, value_name = "FOLDER", allow_hyphen_values = true)]
         source: String,
     },
-    /// Set a limit by hand. Automation for that car stops until a new enrollment
+    /// Set a limit by hand. Automation for that car stops until you run charge-enroll
     #[command(
         after_help = "Example:\n  charge-poll set-limit --vehicle Belka --percent 80 --confirm 'Belka:set_charge_limit'"
     )]

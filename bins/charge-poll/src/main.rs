@@ -1,78 +1,81 @@
-//! `charge-poll`, the only binary with effects. It parses arguments and prints; it never decides.
+//! `charge-poll`, the only binary that commands a car or sends a notice. It parses arguments and
+//! prints; it never decides.
 
 mod args;
+mod effects;
+mod poll;
 mod show;
 
 use std::io::{self, Read};
 use std::process::ExitCode;
 
-use charge_cli::{Exit, Live, Output, warn};
+use charge_cli::{Exit, Live, Output, Printout, parse_args};
 use charge_survey::{Authority, Counts, Sources, estimate};
 use charge_types::{Code, Limit, Result};
-use charge_workflow::{Effects, ManualOutcome, Request, poll, set_limit};
-use clap::Parser;
-use gate_store::WritableDir;
-use gateway::CommandRoute;
-use nanoclaw_host::FileOutbox;
+use charge_workflow::{ManualOutcome, Request, set_limit};
+use nanoclaw_host::Config;
 
 use crate::args::{Args, Command};
+use crate::effects::with_effects;
+use crate::poll::Audience;
 
 fn main() -> ExitCode {
-    let args = Args::parse();
-    let is_request = matches!(args.command, Some(Command::Request { .. }));
-    let output = Output::new(args.json || is_request);
-    let exit = run(&args, output).unwrap_or_else(|refusal| output.refuse(&refusal));
-    // The host's handler reads the reply, whatever it says.
-    if is_request { Exit::Done } else { exit }.into()
-}
-
-fn run(args: &Args, output: Output) -> Result<Exit> {
-    let live = Live::open(args.config.as_deref())?;
-    let mut sources = live.sources();
-    let effects = Effects {
-        disk: &WritableDir::new(&live.disk),
-        commands: &CommandRoute::new(&live.tunnel),
-        outbox: &FileOutbox::new(&live.checkout),
-        ids: &live.system,
+    let args: Args = match parse_args() {
+        Ok(args) => args,
+        Err(exit) => return exit.into(),
     };
-    match &args.command {
-        None => answer(&Request::Poll, &sources, &effects, output),
-        Some(Command::Request { source }) => {
-            sources.caller = Some(source);
-            let mut task = Vec::new();
-            io::stdin()
-                .take(Request::MAX_BYTES as u64 + 1)
-                .read_to_end(&mut task)
-                .map_err(|_| Code::RequestInvalid)?;
-            answer(&Request::parse(&task)?, &sources, &effects, output)
+    let output = Output::new(args.json);
+    let result = match &args.command {
+        None => Config::load(args.config.as_deref()).and_then(|config| {
+            let audience =
+                if args.json { Audience::Program } else { Audience::Person { quiet: args.quiet } };
+            poll::run(&config, None, audience)
+        }),
+        // The host's handler reads the reply, whatever it says, so only a lost reply is a failure.
+        Some(Command::Request { source }) => match serve(&args, source) {
+            Err(refusal) if refusal.code != Code::OutputFailed => {
+                Output::Json.print_refusal(&refusal)
+            }
+            served => served,
         }
+        .map(|()| Exit::Done),
         Some(Command::SetLimit { vehicle, percent, confirm }) => {
-            warn("A manual limit stops the automation for this car until a new enrollment.");
-            let percent = Limit::new(*percent).ok_or(Code::LimitOutOfRange)?;
-            let manual = set_limit(&sources, &effects, vehicle, percent, confirm)?;
-            output.answer(&manual, show::manual);
-            Ok(if manual.outcome == ManualOutcome::Accepted { Exit::Done } else { Exit::Held })
+            set_limit_by_hand(&args, vehicle, *percent, confirm)
+        }
+    };
+    result.unwrap_or_else(|refusal| output.refuse(&refusal)).into()
+}
+
+fn serve(args: &Args, source: &str) -> Result<()> {
+    let config = Config::load(args.config.as_deref())?;
+    let mut task = Vec::new();
+    let mut stdin = io::stdin().take(Request::MAX_BYTES as u64 + 1);
+    stdin.read_to_end(&mut task).map_err(|_| Code::RequestInvalid)?;
+    let question = match Request::parse(&task)? {
+        Request::Poll => return poll::run(&config, Some(source), Audience::Handler).map(drop),
+        Request::Status => None,
+        Request::Estimate(question) => Some(question),
+    };
+    let live = Live::open(&config)?;
+    let sources = Sources { caller: Some(source), ..live.sources() };
+    match question {
+        Some(question) => Output::Json.answer(&estimate(&sources, &question)?, |_, _| {}),
+        None => {
+            let (authority, gates) = Authority::with_gates(&sources)?;
+            Output::Json.answer(&Counts::of(&gates, &authority), |_, _| {})
         }
     }
 }
 
-fn answer(
-    request: &Request,
-    sources: &Sources<'_>,
-    effects: &Effects<'_>,
-    output: Output,
-) -> Result<Exit> {
-    match request {
-        Request::Poll => {
-            let report = poll(sources, effects)?;
-            output.answer(&report, show::report);
-            return Ok(if report.held == 0 { Exit::Done } else { Exit::Held });
-        }
-        Request::Status => {
-            let (authority, gates) = Authority::with_gates(sources)?;
-            output.answer(&Counts::of(&gates, &authority), |_| {});
-        }
-        Request::Estimate(question) => output.answer(&estimate(sources, question)?, |_| {}),
-    }
-    Ok(Exit::Done)
+fn set_limit_by_hand(args: &Args, vehicle: &str, percent: u8, confirm: &str) -> Result<Exit> {
+    let live = Live::open(&Config::load(args.config.as_deref())?)?;
+    let mut warning = Printout::default();
+    warning.warn("A manual limit stops the automation for this car until you run `charge-enroll`.");
+    warning.print()?;
+    let percent = Limit::new(percent).ok_or(Code::LimitOutOfRange)?;
+    let manual = with_effects(&live, |effects| {
+        set_limit(&live.sources(), effects, vehicle, percent, confirm)
+    })?;
+    Output::new(args.json).answer(&manual, show::manual)?;
+    Ok(if manual.outcome == ManualOutcome::Accepted { Exit::Done } else { Exit::Held })
 }

@@ -9,6 +9,7 @@ Examples:
   charge-status          each car's phase and next step
   charge-status check    every fault that would stop a poll, with its fix
   charge-status plan     what this evening's poll will do, and why
+  charge-status history  what the past week's polls did
 
 Exit codes: 0 done, 1 refused or a fault was found, 2 usage.";
 
@@ -26,7 +27,7 @@ pub(crate) struct Args {
     #[arg(long, global = true)]
     pub(crate) json: bool,
 
-    /// Print the counts and the age of the oldest hold, for a Prometheus textfile collector
+    /// Print the metrics to alert on, for a Prometheus textfile collector
     #[arg(long, conflicts_with = "json")]
     pub(crate) prometheus: bool,
 
@@ -37,7 +38,18 @@ pub(crate) struct Args {
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
     /// Preview the evening's poll: the legs, the arithmetic, each decision and the notice
-    Plan,
+    #[command(after_help = "Example:\n  charge-status plan --days 7")]
+    Plan {
+        /// Also show what today and this many days ahead will need, up to 14
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=14))]
+        days: Option<u32>,
+    },
+    /// Tell what past polls needed, did and told the owner
+    History {
+        /// How many days back, up to 400
+        #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u32).range(0..=400))]
+        days: u32,
+    },
     /// Try everything that a poll needs, and name every fault with its fix
     Check,
     /// Print an enrollment to review, from the real zone, fleet, limits and saved places
@@ -54,11 +66,11 @@ pub(crate) enum Command {
         /// The whole distance, from 0 to 100000
         #[arg(long, value_name = "N", allow_negative_numbers = true)]
         distance_km: f64,
-        /// A time with its offset, within 14 days
+        /// A time with its offset, within 14 days. One in the past counts as now
         #[arg(long, value_name = "RFC3339")]
         departure: String,
     },
-    /// Replay a car's own history to show how good the forecast is
+    /// Replay a car's own history to show how often the plan would have been short
     #[command(after_help = "Example:\n  charge-status backtest --vehicle Belka --days 365")]
     Backtest {
         /// The car's exact alias or VIN

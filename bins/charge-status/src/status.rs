@@ -1,94 +1,68 @@
-//! What the stored records say.
+//! The stored records, for a person and for Prometheus.
 
-use charge_cli::{Live, Output, say};
-use charge_survey::{Authority, Counts, Sources};
-use charge_types::{Code, EpochMs, Result};
-use comfy_table::Cell;
-use gate_records::{ChargeRecord, Hold, NoticePhase, Phase};
+use charge_cli::Printout;
+use charge_diagnostics::{CarStatus, Gauge, Metrics, StatusReport};
+use charge_types::text::printable;
+use gate_records::NoticePhase;
 
-use crate::terminal::{Tone, cell, show, table, toned};
+use crate::terminal::{cell, coloured, table};
 
-pub(crate) fn run(sources: &Sources<'_>, output: Output) -> Result<()> {
-    let (authority, gates) = Authority::with_gates(sources)?;
-    output.answer(&Counts::of(&gates, &authority), |counts| {
-        let Counts { states, active, held, owner_overrides, .. } = counts;
-        show(format_args!("Cars on record: {states}. Active: {active}. Held: {held}. Owner overrides: {owner_overrides}."));
-        if *states == 0 {
-            show("A car gets its record at its first evening poll. `charge-status plan` previews that.");
-        } else {
-            let rows = authority.current(&gates).map(|record| row(record, &authority));
-            table(&["Car", "Phase", "Baseline", "Managed", "Next step"], rows);
-        }
-        match gates.notices.iter().max_by_key(|(day, _)| day) {
-            None => show("No notice has been sent."),
-            Some((day, NoticePhase::Submitted)) => show(format_args!("Latest notice: {day}, submitted.")),
-            Some((day, phase)) => show(format_args!("Latest notice: {day}, {}: it may not have arrived, and is never resent.", phase.name())),
-        }
+pub(crate) fn show(report: &StatusReport, out: &mut Printout) {
+    let counts = report.counts;
+    out.line(format_args!(
+        "Cars on record: {}. Active: {}. Held: {}. Owner overrides: {}.",
+        counts.states, counts.active, counts.held, counts.owner_overrides
+    ));
+    let row = |car: &CarStatus| {
+        [
+            cell(&car.name),
+            coloured(car.phase, car.attention),
+            cell(format_args!("{}%", car.baseline)),
+            cell(car.managed.map_or("-".to_owned(), |managed| format!("{managed}%"))),
+            cell(&car.next_step),
+        ]
+    };
+    out.line(if report.cars.is_empty() {
+        "A car gets its record at its first evening poll. `charge-status plan` previews that."
+            .into()
+    } else {
+        table(
+            &["Car", "Phase", "Daily limit", "Raised to", "Next step"],
+            report.cars.iter().map(row),
+        )
     });
-    Ok(())
-}
-
-fn row(record: &ChargeRecord, authority: &Authority) -> [Cell; 5] {
-    let (tone, next) = match record.phase() {
-        Phase::Idle => {
-            (Tone::Good, "None. Each evening's poll looks at tomorrow's drives.".to_owned())
-        }
-        Phase::Active(_) => {
-            let end = record
-                .legs()
-                .last_end()
-                .instant()
-                .map(|end| record.home().local(end).format(" (%F %R)").to_string());
-            (
-                Tone::Good,
-                format!(
-                    "A poll restores it after the last drive{}, once the car is home.",
-                    end.unwrap_or_default()
-                ),
-            )
-        }
-        Phase::Held(Hold::NotDispatched, _) => (
-            Tone::Notable,
-            "None. The command was not sent, and the next poll plans afresh.".to_owned(),
+    out.line(match report.latest_notice {
+        None => "No notice has been sent.".to_owned(),
+        Some((day, NoticePhase::Submitted)) => format!("Latest notice: {day}, submitted."),
+        Some((day, phase)) => format!(
+            "Latest notice: {day}, {}: it may not have arrived, and is never resent.",
+            phase.name()
         ),
-        Phase::Held(hold, _) => (Tone::Bad, format!("{}: {}", hold.code(), hold.code().message())),
-        Phase::OwnerOverride { .. } => (Tone::Notable, Code::OwnerOverride.message().to_owned()),
-    };
-    [
-        cell(authority.policy().offline_name(record.vin()).alias),
-        toned(record.phase().name(), tone),
-        cell(format_args!("{}%", record.baseline())),
-        cell(record.managed().map_or("-".to_owned(), |managed| format!("{managed}%"))),
-        cell(next),
-    ]
+    });
+    out.line(match &report.last_poll {
+        Ok(None) => "No poll is in the history.".to_owned(),
+        Ok(Some(poll)) => {
+            let mut held = poll.result.items.iter().filter(|item| item.is_held());
+            let result = match (poll.result.code, held.find_map(|it| Some((&it.vehicle, it.code?))))
+            {
+                (Some(code), _) => format!("refused ({code}). {}", code.message()),
+                (None, Some((car, code))) => {
+                    format!("{} held ({code}). {}", printable(car), code.message())
+                }
+                (None, None) => "nothing held.".to_owned(),
+            };
+            format!("Last poll: {}, {result}", report.home.local(poll.last_at).format("%F %R"))
+        }
+        Err(refusal) => format!("Last poll: unknown. {refusal}"),
+    });
 }
 
-/// The metrics have no labels, so no outside text reaches them. A refusal is a metric too.
-pub(crate) fn prometheus(live: Result<Live>) -> Result<()> {
-    let gauge = |name: &str, help: &str, value: usize| {
-        say(format_args!(
-            "# HELP nanoclaw_charge_{name} {help}\n# TYPE nanoclaw_charge_{name} gauge\nnanoclaw_charge_{name} {value}"
-        ));
-    };
-    let status = live.and_then(|live| {
-        Ok((Authority::with_gates(&live.sources())?, EpochMs::from(live.sources().clock.now())))
-    });
-    gauge("up", "Whether the authority and every gate could be read.", status.is_ok().into());
-    let ((authority, gates), now) = status?;
-    let counts = Counts::of(&gates, &authority);
-    let holds =
-        authority.current(&gates).filter(|record| matches!(record.phase(), Phase::Held(..)));
-    let ages = holds
-        .filter_map(ChargeRecord::pending)
-        .map(|attempt| ((now.get() - attempt.attempted_at.get()) / 1000.0) as usize);
-    gauge("states", "Charge records of the current enrollment.", counts.states);
-    gauge("active", "Cars whose limit is raised.", counts.active);
-    gauge("held", "Cars with a command whose effect is not confirmed.", counts.held);
-    gauge("owner_overrides", "Cars whose owner has taken over.", counts.owner_overrides);
-    gauge(
-        "oldest_hold_age_seconds",
-        "Time since the oldest held command, or 0 when none is held.",
-        ages.max().unwrap_or(0),
-    );
-    Ok(())
+pub(crate) fn show_metrics(metrics: &Metrics, out: &mut Printout) {
+    for Gauge { name, help, value } in &metrics.gauges {
+        let name = format!("nanoclaw_charge_{name}");
+        out.line(format_args!("# HELP {name} {help}\n# TYPE {name} gauge\n{name} {value}"));
+    }
+    if let Some(refusal) = &metrics.refusal {
+        out.refusal(refusal);
+    }
 }

@@ -1,21 +1,22 @@
-//! Tables, colour and progress. Colour is dropped off a terminal and under `NO_COLOR`.
+//! Tables, colour and progress.
 
 use std::fmt::Display;
-use std::io::Write;
 use std::time::Duration;
 
+use charge_diagnostics::Attention;
 use charge_types::text::printable;
 use comfy_table::{Attribute, Cell, Color, ContentArrangement, Table, presets};
 use indicatif::ProgressBar;
 
-/// Writes a line to stdout. Outside text must have gone through [`printable`].
-pub(crate) fn show(line: impl Display) {
-    let _ = writeln!(anstream::stdout(), "{line}");
+pub(crate) fn heading(text: impl Display) -> String {
+    let bold = anstyle::Style::new().bold();
+    format!("{bold}{}{bold:#}", printable(&text.to_string()))
 }
 
-pub(crate) fn heading(text: &str) {
-    let bold = anstyle::Style::new().bold();
-    show(format_args!("{bold}{}{bold:#}", printable(text)));
+/// A notice, indented, with each of its lines made safe for a terminal.
+pub(crate) fn quoted(text: &str, indent: usize) -> String {
+    let lines = text.lines().filter(|line| !line.is_empty());
+    lines.map(|line| format!("{:indent$}{}", "", printable(line))).collect::<Vec<_>>().join("\n")
 }
 
 /// A cell that stays text, wherever it came from.
@@ -23,24 +24,19 @@ pub(crate) fn cell(text: impl Display) -> Cell {
     Cell::new(printable(&text.to_string()))
 }
 
-/// How much attention a cell needs.
-#[derive(Clone, Copy)]
-pub(crate) enum Tone {
-    Good,
-    Notable,
-    Bad,
-}
-
-pub(crate) fn toned(text: impl Display, tone: Tone) -> Cell {
-    cell(text).fg(match tone {
-        Tone::Good => Color::Green,
-        Tone::Notable => Color::Yellow,
-        Tone::Bad => Color::Red,
+pub(crate) fn coloured(text: impl Display, attention: Attention) -> Cell {
+    cell(text).fg(match attention {
+        Attention::None => Color::Green,
+        Attention::Notable => Color::Yellow,
+        Attention::Needed => Color::Red,
     })
 }
 
 /// Aligned columns that wrap to the terminal's width. `header` may be empty.
-pub(crate) fn table<const N: usize>(header: &[&str], rows: impl IntoIterator<Item = [Cell; N]>) {
+pub(crate) fn table<const N: usize>(
+    header: &[&str],
+    rows: impl IntoIterator<Item = [Cell; N]>,
+) -> String {
     let mut table = Table::new();
     table
         .load_style(presets::NOTHING)
@@ -49,7 +45,12 @@ pub(crate) fn table<const N: usize>(header: &[&str], rows: impl IntoIterator<Ite
     if !header.is_empty() {
         table.set_header(header.iter().map(|name| cell(name).add_attribute(Attribute::Bold)));
     }
-    show(table.trim_fmt());
+    table.trim_fmt()
+}
+
+/// Names with their values.
+pub(crate) fn facts<const N: usize>(rows: [(&str, String); N]) -> String {
+    table(&[], rows.map(|(name, value)| [cell(name), cell(value)]))
 }
 
 /// Runs slow reads behind a spinner on stderr, if that is a terminal.

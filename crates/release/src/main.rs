@@ -4,6 +4,8 @@
 // Only the definitions are used here, never the parsed values.
 #![allow(dead_code)]
 
+#[path = "../../../bins/charge-enroll/src/args.rs"]
+mod enroll;
 #[path = "../../../bins/memory-budget-cli/src/args.rs"]
 mod memory;
 #[path = "../../../bins/charge-poll/src/args.rs"]
@@ -42,7 +44,12 @@ fn manuals(share: &Path) -> io::Result<()> {
         (Shell::Zsh, "zsh/site-functions"),
         (Shell::Fish, "fish/vendor_completions.d"),
     ];
-    for mut command in [poll::Args::command(), status::Args::command(), memory::Args::command()] {
+    for mut command in [
+        poll::Args::command(),
+        status::Args::command(),
+        enroll::Args::command(),
+        memory::Args::command(),
+    ] {
         clap_mangen::generate_to(command.clone(), folder("man/man1")?)?;
         for (shell, place) in shells {
             let name = command.get_name().to_owned();
@@ -58,7 +65,7 @@ fn codes_page() -> String {
     format!(
         "# Codes\n\nEvery hold and refusal has a stable code and one fixed message. A refusal of the policy or the config, and\n\
          `charge-status check`, add the file or field at fault. `cargo run -p release -- codes` writes this page from\n\
-         `crates/charge-types/src/code.rs`.\n\n| Code | Message |\n|---|---|\n{rows}"
+         `crates/core/charge-types/src/code.rs`.\n\n| Code | Message |\n|---|---|\n{rows}"
     )
 }
 

@@ -43,7 +43,7 @@ fn a_hold_exits_3_and_a_refusal_1_each_with_a_next_step() {
     assert_eq!((held.code, &*held.out), (Some(3), ""));
     assert!(
         held.err.starts_with(r"Bel\u{1b}[2Jka: command_uncertain: ")
-            && held.err.contains("new enrollment_id")
+            && held.err.contains("charge-enroll")
     );
 
     sim.host.enroll("evening_hour", "19");
@@ -173,7 +173,10 @@ fn a_manual_limit_warns_first_and_exits_3_unless_accepted() {
     let done = set("Belka", "70", confirm);
     assert_eq!(
         (done.code, &*done.err),
-        (Some(0), "A manual limit stops the automation for this car until a new enrollment.\n")
+        (
+            Some(0),
+            "A manual limit stops the automation for this car until you run `charge-enroll`.\n"
+        )
     );
     assert_eq!(set("Belka", "70", confirm).code, Some(3));
     assert_eq!(sim.record(0)["phase"], "owner_override");

@@ -29,13 +29,13 @@ fn an_estimate_has_the_wires_fields_and_names_bad_input() {
     let data = &ask("Belka", "300", &tomorrow)["data"];
     assert_eq!(
         data.as_object().unwrap().keys().map(String::as_str).collect::<Vec<_>>().join(" "),
-        "schema_version forecast_only vehicle capacity_kwh consumption_kwh_per_km measured_at energy_kwh required_percent departure_percent stops"
+        "schema_version forecast_only vehicle usable_capacity_kwh measured_kwh_per_km measured_at energy_kwh required_percent expected_departure_percent stops"
     );
     assert_eq!(
         json!([
             data["forecast_only"],
             data["required_percent"],
-            data["departure_percent"],
+            data["expected_departure_percent"],
             data["stops"]
         ]),
         json!([true, 92, 80.0, 1])

@@ -1,6 +1,7 @@
 //! The built `charge-status`, on the real clock, through the loopback gateway.
 
 #![allow(clippy::unwrap_used, clippy::print_stderr, clippy::type_complexity)]
+#![allow(clippy::disallowed_methods, reason = "the tests play the host and the poll")]
 
 mod check;
 mod draft;
@@ -32,5 +33,5 @@ fn run(sim: &Sim, args: &[&str]) -> Run {
 }
 
 fn poll(sim: &Sim) -> charge_types::Result<Report> {
-    sim.with_effects(charge_workflow::poll)
+    sim.poll_in_process()
 }

@@ -1,78 +1,99 @@
-//! From calendar entries to the unfinished legs of today and tomorrow, each with its car.
+//! From calendar entries to the unfinished legs of the coming days, each with its car.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use charge_types::{Block, Code, Entry, LegKey, Refusal, Result, Vin, limits};
-use chrono::Timelike;
+use charge_types::{
+    Block, BlockRef, Code, Day, Entry, EventId, LegKey, Refusal, Result, Timestamp, Vin, limits,
+};
+use chrono::{TimeDelta, Timelike};
 use enrollment::{Enrollment, Fleet};
-use serde::Serialize;
 
-use crate::HomeTime;
 use crate::home_time::DAWN_HOUR;
+use crate::{DaysAhead, HomeTime};
 
-/// The day that a leg belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Due {
-    /// Today, or under way since an earlier day.
-    Today,
-    /// Tomorrow.
-    Tomorrow,
-}
+/// The drive engine can leave *twins*: two blocks for one drive, written by sweeps that saw
+/// slightly different traffic. Within this much, they are the same drive.
+const TWIN_TOLERANCE: TimeDelta = TimeDelta::minutes(15);
 
 /// An unfinished drive.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Leg {
-    /// Its block; of equal twins, the first listed, which the drive engine keeps.
+    /// Its block. Of twins it is the first listed, which is the one that the drive engine keeps.
     pub block: Block,
-    /// Its day.
-    pub due: Due,
+    /// The day that it belongs to.
+    pub day: DaysAhead,
     /// Its car, or `None` when it is nobody's.
     pub vin: Option<Vin>,
     /// Whether `event_vehicles` names it, so that it counts wherever the car is.
-    pub pinned: bool,
+    pub is_named: bool,
 }
 
-/// The drives of today and tomorrow.
+/// A block or a mapping that leaves a drive in doubt.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AgendaFault {
+    /// The day of that drive, if it can be told.
+    pub day: Option<DaysAhead>,
+    /// What is wrong.
+    pub refusal: Refusal,
+}
+
+/// The drives from today through some last day.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Agenda {
     /// The unfinished legs, in time order.
     pub legs: Vec<Leg>,
-    /// For each key, the block that ends last, finished or not.
-    live: HashMap<LegKey, Block>,
+    /// For each drive, the block that ends last, finished or not.
+    live: HashMap<LegKey, BlockRef>,
 }
 
 impl Agenda {
-    /// Refuses, and so holds the plan, when a block or a mapping leaves any doubt.
+    /// The agenda of today and tomorrow. Any fault refuses it, which holds the whole plan.
     pub fn new(
         entries: &[Entry],
         time: &HomeTime,
         enrollment: &Enrollment,
         fleet: &Fleet,
     ) -> Result<Self> {
-        let blocks = sound_blocks(entries, time)?;
-        let starts: HashSet<_> =
-            blocks.iter().map(|block| (&*block.journey, time.home.day(block.start))).collect();
-        let due = |block: &Block| {
-            let (day, hour) = (time.home.day(block.start), time.home.local(block.start).hour());
-            let is_way_home = hour < DAWN_HOUR && starts.contains(&(&*block.journey, day.back(1)));
-            match day.since(time.today) - i64::from(is_way_home) {
-                ..=0 => Some(Due::Today),
-                1 => Some(Due::Tomorrow),
-                _ => None,
-            }
-        };
+        let (agenda, faults) =
+            Self::with_faults(entries, time, DaysAhead::TOMORROW, enrollment, fleet)?;
+        match faults.into_iter().next() {
+            Some(fault) => Err(fault.refusal),
+            None => Ok(agenda),
+        }
+    }
 
+    /// The sound legs through the `last` day, and what is wrong with the others.
+    pub fn with_faults(
+        entries: &[Entry],
+        time: &HomeTime,
+        last: DaysAhead,
+        enrollment: &Enrollment,
+        fleet: &Fleet,
+    ) -> Result<(Self, Vec<AgendaFault>)> {
+        let (mut blocks, mut faults) = (Vec::<&Block>::new(), Vec::new());
+        for entry in entries {
+            match entry {
+                Entry::Drive(block) => blocks.push(block),
+                Entry::Broken { end: Some(end), .. } if *end <= time.now => {}
+                Entry::Broken { id, start, .. } => faults.push(broken(id.as_ref(), *start, time)),
+            }
+        }
+        let journey_days: HashSet<_> =
+            blocks.iter().map(|block| (&*block.journey, time.home.day(block.start))).collect();
         let mut twins = BTreeMap::<&LegKey, Vec<&Block>>::new();
         for block in blocks.iter().filter(|block| block.end > time.now) {
             twins.entry(&block.key).or_default().push(block);
         }
+
         let mut legs = Vec::new();
         for twins in twins.values() {
-            if let Some((block, due)) = twins.iter().find_map(|block| Some((*block, due(block)?))) {
-                require_equal(block, twins)?;
-                let (vin, pinned) = assign(block, twins, enrollment, fleet)?;
-                legs.push(Leg { block: block.clone(), due, vin, pinned });
+            let mut dated = twins.iter().map(|block| (*block, day_of(block, &journey_days, time)));
+            let Some((block, day)) = dated.find(|(_, day)| *day <= last) else { continue };
+            match require_same_drive(block, twins)
+                .and_then(|()| assign_car(block, day, twins, enrollment, fleet))
+            {
+                Ok(leg) => legs.push(leg),
+                Err(refusal) => faults.push(AgendaFault { day: Some(day), refusal }),
             }
         }
         if legs.len() > limits::LEGS {
@@ -80,13 +101,13 @@ impl Agenda {
         }
         legs.sort_by_key(|leg| (leg.block.start, leg.block.end));
 
-        // Later insertions win: the last end, and of equal ends the first listed.
-        let mut by_end: Vec<_> = blocks.iter().rev().collect();
-        by_end.sort_by_key(|block| block.end);
-        Ok(Self {
-            legs,
-            live: by_end.into_iter().map(|block| (block.key.clone(), (*block).clone())).collect(),
-        })
+        let mut live = HashMap::<LegKey, BlockRef>::new();
+        for block in blocks {
+            if live.get(&block.key).is_none_or(|kept| kept.end < block.end) {
+                live.insert(block.key.clone(), block.into());
+            }
+        }
+        Ok((Self { legs, live }, faults))
     }
 
     /// One car's legs.
@@ -95,30 +116,40 @@ impl Agenda {
     }
 
     /// The block that stands for a drive now, whose first block may have been deleted.
-    pub(crate) fn twin(&self, key: &LegKey) -> Option<&Block> {
+    pub(crate) fn twin(&self, key: &LegKey) -> Option<&BlockRef> {
         self.live.get(key)
     }
 }
 
-fn sound_blocks<'a>(entries: &'a [Entry], time: &HomeTime) -> Result<Vec<&'a Block>> {
-    let block = |entry: &'a Entry| match entry {
-        Entry::Drive(block) => Some(Ok(&**block)),
-        Entry::Broken { end: Some(end), .. } if *end <= time.now => None,
-        Entry::Broken { id: Some(id), .. } => {
-            Some(Err(Code::DriveBlockInvalid.at(format_args!("block {id}"))))
-        }
-        Entry::Broken { id: None, .. } => {
-            Some(Err(Code::DriveBlockInvalid.at("a block with no usable id")))
-        }
-    };
-    entries.iter().filter_map(block).collect()
+fn days_ahead(day: Day, time: &HomeTime) -> DaysAhead {
+    DaysAhead(day.since(time.today).clamp(0, u32::MAX.into()) as u32)
 }
 
-fn require_equal(first: &Block, twins: &[&Block]) -> Result<()> {
-    fn course(block: &Block) -> impl PartialEq {
-        (block.start, block.end, &block.origin, &block.destination)
-    }
-    match twins.iter().find(|twin| course(twin) != course(first)) {
+/// The day on which a block starts. One in the small hours belongs to the day before if its
+/// journey has a block then, because it is the way home from a late evening.
+fn day_of(block: &Block, journey_days: &HashSet<(&str, Day)>, time: &HomeTime) -> DaysAhead {
+    let day = time.home.day(block.start);
+    let is_way_home = time.home.local(block.start).hour() < DAWN_HOUR
+        && journey_days.contains(&(&*block.journey, day.back(1)));
+    days_ahead(if is_way_home { day.back(1) } else { day }, time)
+}
+
+fn broken(id: Option<&EventId>, start: Option<Timestamp>, time: &HomeTime) -> AgendaFault {
+    let refusal = match id {
+        Some(id) => Code::DriveBlockInvalid.at(format_args!("block {id}")),
+        None => Code::DriveBlockInvalid.at("a block with no usable id"),
+    };
+    AgendaFault { day: start.map(|start| days_ahead(time.home.day(start), time)), refusal }
+}
+
+fn require_same_drive(first: &Block, twins: &[&Block]) -> Result<()> {
+    let is_same = |twin: &Block| {
+        twin.origin == first.origin
+            && twin.destination == first.destination
+            && (twin.start - first.start).abs() <= TWIN_TOLERANCE
+            && (twin.end - first.end).abs() <= TWIN_TOLERANCE
+    };
+    match twins.iter().find(|twin| !is_same(twin)) {
         Some(twin) => {
             Err(Code::DriveBlocksConflict.at(format_args!("blocks {} and {}", first.id, twin.id)))
         }
@@ -126,30 +157,32 @@ fn require_equal(first: &Block, twins: &[&Block]) -> Result<()> {
     }
 }
 
-/// The leg's car, and whether an event mapping names the leg.
-fn assign(
+/// Gives the leg the car that its event or its driver is mapped to, else the default car.
+fn assign_car(
     block: &Block,
+    day: DaysAhead,
     twins: &[&Block],
     enrollment: &Enrollment,
     fleet: &Fleet,
-) -> Result<(Option<Vin>, bool)> {
+) -> Result<Leg> {
     let refuse = |code: Code| code.at(format_args!("block {}", block.id));
     let event_ids = twins.iter().flat_map(|twin| [twin.id.as_str(), &twin.journey]);
     let mut selectors: Vec<_> =
         event_ids.filter_map(|id| enrollment.event_vehicles.get(id)).collect();
-    let pinned = !selectors.is_empty();
+    let is_named = !selectors.is_empty();
     for driver in twins.iter().filter_map(|twin| twin.driver.as_ref()) {
-        selectors.push(
-            enrollment.person_vehicles.get(driver).ok_or_else(|| refuse(Code::DriverUnmapped))?,
-        );
+        let selector = enrollment.person_vehicles.get(driver);
+        selectors.push(selector.ok_or_else(|| refuse(Code::DriverUnmapped))?);
     }
     if selectors.is_empty() {
         selectors.extend(&enrollment.default_vehicle);
     }
-    let cars = selectors.iter().map(|selector| Ok(&fleet.require(selector)?.vin));
-    let cars = cars.collect::<Result<HashSet<_>, Refusal>>()?;
+    let mut cars = HashSet::new();
+    for selector in selectors {
+        cars.insert(&fleet.require(selector)?.vin);
+    }
     if cars.len() > 1 {
         return Err(refuse(Code::MappingConflict));
     }
-    Ok((cars.into_iter().next().cloned(), pinned))
+    Ok(Leg { block: block.clone(), day, vin: cars.into_iter().next().cloned(), is_named })
 }

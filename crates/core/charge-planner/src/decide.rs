@@ -1,11 +1,11 @@
 //! The decision for one car.
 
-use charge_types::{Block, Charging, Code, Day, EpochMs, Hex32, Limit, Sleep};
+use charge_types::{BlockRef, Charging, Code, Day, EpochMs, Hex32, Limit};
 use gate_records::{ChargeRecord, Legs, Phase};
 
-use crate::need::demand;
-use crate::observe::observe;
-use crate::{CarFacts, Context, Due, Need};
+use crate::need::{demand, target};
+use crate::record_update::updated_record;
+use crate::{CarFacts, Context, DaysAhead, Need};
 
 /// What to record, what to do, and why.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,8 @@ pub struct Decision {
     pub record: Option<ChargeRecord>,
     /// What tomorrow asks of the car, if it has a counted leg and that could be worked out.
     pub need: Option<Need>,
+    /// Why it could not be worked out, if the car has such a leg.
+    pub unplanned: Option<Code>,
     /// What to do.
     pub verdict: Verdict,
 }
@@ -74,74 +76,86 @@ impl Command {
 
 /// Decides for one car.
 pub fn decide(context: &Context<'_>, car: &CarFacts) -> Decision {
-    let (need, observed) = (Need::of(context, car), observe(context, car));
-    let bar = observed.as_ref().err().copied().or(context.plan_hold);
-    let mut record = observed.unwrap_or_else(|_| car.record.clone());
-    let verdict = match (record.as_ref().map(ChargeRecord::phase), bar) {
-        (Some(Phase::OwnerOverride { .. }), _) => Verdict::Overridden,
-        (Some(Phase::Held(hold, _)), _) => Verdict::Held(hold.code()),
-        (_, Some(code)) => Verdict::Held(code),
-        _ => need
-            .transpose()
-            .and_then(|need| plan(context, car, &mut record, need))
-            .unwrap_or_else(Verdict::Held),
+    let need = Need::of(context, car);
+    let (mut record, hold) = match updated_record(context, car) {
+        Ok(record) => (record, context.plan_hold),
+        Err(code) => (car.record.clone(), Some(code)),
     };
-    Decision { record, need: need.and_then(Result::ok), verdict }
+    let verdict = match (record.as_ref().map(ChargeRecord::phase), hold, need) {
+        (Some(Phase::OwnerOverride { .. }), ..) => Verdict::Overridden,
+        (Some(Phase::Held(hold, _)), ..) => Verdict::Held(hold.code()),
+        (_, Some(code), _) | (_, None, Err(code)) => Verdict::Held(code),
+        (_, None, Ok(need)) => {
+            plan(context, car, record.as_mut(), need).unwrap_or_else(Verdict::Held)
+        }
+    };
+    Decision { record, need: need.ok().flatten(), unplanned: need.err(), verdict }
 }
 
-/// For a car that is idle, active or not yet recorded.
+/// For a car that is idle, active or not yet recorded. An error is a hold.
 fn plan(
     context: &Context<'_>,
     car: &CarFacts,
-    record: &mut Option<ChargeRecord>,
+    record: Option<&mut ChargeRecord>,
     need: Option<Need>,
 ) -> Result<Verdict, Code> {
-    let mut active = record.as_mut().filter(|record| matches!(record.phase(), Phase::Active(_)));
+    let mut active = record.filter(|record| matches!(record.phase(), Phase::Active(_)));
     if let Some(record) = &mut active {
-        car.retained.unknown.map_or(Ok(()), Err)?;
         retain(record, record.legs().rebound(&car.retained.twins))?;
     }
-    let mut rest = Verdict::NoDrive;
+    let mut without_command = Verdict::NoDrive;
     if let Some(need) = need {
-        if let Some(to) = raise(context, car, &need)? {
-            let still_ahead = car.retained.ahead.iter().filter(|_| active.is_some());
-            let legs = Legs::retain(still_ahead.chain(car.itinerary.blocks(Due::Tomorrow)))
-                .map_err(|e| e.code)?;
+        if let Some(to) = raise_to(context, car, &need)? {
+            let legs = legs_to_retain(car, active.is_some()).map_err(|refusal| refusal.code)?;
             return Ok(Verdict::Send(Command::Raise(to, context.time.today, legs)));
         }
-        let unplugged = car.observed()?.0.state.charging == Charging::Disconnected;
-        rest = if unplugged && need.shortfall > 0 { Verdict::Unplugged } else { Verdict::Covered };
+        let is_unplugged = car.observed()?.0.is_unplugged();
+        without_command =
+            if is_unplugged && need.shortfall > 0 { Verdict::Unplugged } else { Verdict::Covered };
     }
-    let Some(record) = active else { return Ok(rest) };
+    let Some(record) = active else { return Ok(without_command) };
     Ok(match reason_to_wait(context, car, record, need)? {
         None => Verdict::Send(Command::Restore),
-        Some(_) if rest == Verdict::Unplugged => rest,
+        Some(_) if without_command == Verdict::Unplugged => Verdict::Unplugged,
         Some(wait) => Verdict::Waiting(wait),
     })
 }
 
-fn raise(context: &Context<'_>, car: &CarFacts, need: &Need) -> Result<Option<Limit>, Code> {
+/// The limit to raise to now, if any.
+fn raise_to(context: &Context<'_>, car: &CarFacts, need: &Need) -> Result<Option<Limit>, Code> {
     let (observation, limit) = car.observed()?;
     let Some(target) = need.raise_above(limit) else { return Ok(None) };
     match observation.state.charging {
         Charging::Unknown => Err(Code::ChargingUnknown),
         Charging::Disconnected => {
             // A command wakes the car, which is not worth it where nobody will plug it in.
-            let sleeps_away =
-                observation.sleep == Ok(Sleep::Asleep) && !observation.is_home(context.enrollment);
+            let sleeps_away = observation.is_asleep() && !observation.is_home(context.enrollment);
             Ok((context.time.is_last_call() && !sleeps_away).then_some(target))
         }
         _ => Ok(Some(target)),
     }
 }
 
-/// `None` when an active car is due for restoring.
+/// Tomorrow's legs and, for a car that is raised already, its earlier ones that may not be over.
+fn legs_to_retain(car: &CarFacts, is_raised: bool) -> charge_types::Result<Legs> {
+    let tomorrow = car.itinerary.blocks(DaysAhead::TOMORROW).map(BlockRef::from);
+    if !is_raised {
+        return Legs::retain(tomorrow);
+    }
+    let earlier = car.retained.ahead.iter().cloned();
+    Legs::retain(earlier.chain(tomorrow))?.and_unread(&car.retained.unread)
+}
+
+/// Why an active car stays raised. `None` when it is due for restoring.
 fn reason_to_wait(
     context: &Context<'_>,
     car: &CarFacts,
     record: &mut ChargeRecord,
     need: Option<Need>,
 ) -> Result<Option<Wait>, Code> {
+    if let Some(code) = car.retained.failure {
+        return Err(code);
+    }
     if !car.retained.is_over() {
         return Ok(Some(Wait::Drives));
     }
@@ -156,26 +170,37 @@ fn reason_to_wait(
         }
         observed => observed?,
     };
-    let today =
-        car.itinerary.drives(Due::Today).then(|| demand(Due::Today, context, car)).transpose()?;
-    let next: Vec<&Block> = [(Due::Today, today), (Due::Tomorrow, need.map(|need| need.tomorrow))]
-        .into_iter()
-        .filter(|(_, demand)| {
-            demand.is_some_and(|demand| demand.required > record.baseline().get())
-        })
-        .flat_map(|(due, _)| car.itinerary.blocks(due))
-        .collect();
+
+    // Restoring would be undone at once if the next legs need more than the baseline too.
+    let is_above_baseline = |target: u32| target > record.baseline().get();
+    let mut next = Vec::new();
+    if car.itinerary.has_legs(DaysAhead::TODAY)
+        && is_above_baseline(target(&demand(DaysAhead::TODAY, context, car)?, observation))
+    {
+        next.extend(car.itinerary.blocks(DaysAhead::TODAY));
+    }
+    if need.is_some_and(|need| is_above_baseline(need.target)) {
+        next.extend(car.itinerary.blocks(DaysAhead::TOMORROW));
+    }
     if !next.is_empty() {
-        retain(record, Legs::retain(next))?;
+        retain(record, Legs::retain(next.into_iter().map(BlockRef::from)))?;
         return Ok(Some(Wait::NextTrip));
     }
+
     if !car.retained.was_driven() || observation.is_home(context.enrollment) {
         return Ok(None);
     }
-    observation.location_failure().map_or(Ok(Some(Wait::Away)), Err)
+    match observation.location_failure() {
+        Some(code) => Err(code),
+        None => Ok(Some(Wait::Away)),
+    }
 }
 
 fn retain(active: &mut ChargeRecord, legs: charge_types::Result<Legs>) -> Result<(), Code> {
-    *active = active.retaining(legs.map_err(|refusal| refusal.code)?).ok_or(Code::RecordChanged)?;
+    let legs = legs.map_err(|refusal| refusal.code)?;
+    *active = active.retaining(legs).ok_or(Code::RecordChanged)?;
     Ok(())
 }
+
+#[cfg(test)]
+mod tests;

@@ -7,6 +7,17 @@ use enrollment::Enrollment;
 /// A drive that starts before this hour can be the way home from the evening before.
 pub(crate) const DAWN_HOUR: u32 = 6;
 
+/// A day, counted from today at home.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DaysAhead(pub u32);
+
+impl DaysAhead {
+    /// Today, which also takes in a drive that has been under way since an earlier day.
+    pub const TODAY: Self = Self(0);
+    /// Tomorrow.
+    pub const TOMORROW: Self = Self(1);
+}
+
 /// Where in the home day a poll falls.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HomeTime {
@@ -22,37 +33,37 @@ pub struct HomeTime {
 }
 
 impl HomeTime {
-    /// The moment at an instant.
+    /// The home time at an instant.
     pub fn new(now: Timestamp, enrollment: &Enrollment) -> Self {
-        let (home, local) = (enrollment.home_timezone, enrollment.home_timezone.local(now));
-        let evening = local.hour() >= enrollment.evening_hour;
+        let home = enrollment.home_timezone;
+        let local = home.local(now);
         Self {
             now,
             home,
             today: Day(local.date()),
-            evening,
+            evening: local.hour() >= enrollment.evening_hour,
             minute_of_day: local.hour() * 60 + local.minute(),
         }
     }
 
-    /// The same moment, planned as if the evening had begun.
+    /// The same time, planned as if the evening had begun.
     #[must_use]
     pub fn as_evening(self) -> Self {
         Self { evening: true, ..self }
     }
 
-    /// The span of the calendar that holds today's and tomorrow's drives.
-    pub fn window(&self) -> (Timestamp, Timestamp) {
-        (self.home.start(self.today, 0), self.home.start(self.today.next().next(), DAWN_HOUR))
+    /// The span of the calendar that holds the drives from today through `last`.
+    pub fn window(&self, last: DaysAhead) -> (Timestamp, Timestamp) {
+        (self.home.start(self.today, 0), self.home.start(self.today.ahead(last.0 + 1), DAWN_HOUR))
     }
 
-    /// Whether another moment is in the evening of the same day.
+    /// Whether another time is in the evening of the same day.
     pub fn is_same_evening(&self, other: &Self) -> bool {
         other.evening && other.today == self.today
     }
 
     /// From 22:00 the notice no longer waits for news.
-    pub(crate) fn is_late(&self) -> bool {
+    pub fn is_late(&self) -> bool {
         self.minute_of_day >= 22 * 60
     }
 

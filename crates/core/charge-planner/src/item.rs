@@ -1,14 +1,14 @@
-//! One car in a poll's result, with the wire's field names.
+//! One car in a poll's result, with the field names of its JSON.
 
 use std::fmt;
 
 use charge_types::{Code, Limit};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::{CarFacts, Context, Due, Kind, Outcome};
+use crate::{CarFacts, Context, DaysAhead, Kind, Outcome};
 
 /// One car. A field is `None` where it is unknown.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Item {
     /// What happened.
     pub kind: Kind,
@@ -30,7 +30,7 @@ impl Item {
     /// One car's outcome.
     pub fn new(context: &Context<'_>, car: &CarFacts, outcome: &Outcome) -> Self {
         let is_planned = context.time.evening && context.plan_hold.is_none();
-        let stays_home = (is_planned && !car.itinerary.drives(Due::Tomorrow)).then_some(0);
+        let stays_home = (is_planned && !car.itinerary.has_legs(DaysAhead::TOMORROW)).then_some(0);
         Self {
             kind: outcome.kind,
             vehicle: car.vehicle.alias.clone(),
@@ -68,8 +68,9 @@ impl fmt::Display for Item {
         if let Some((required, shortfall)) = self.required_percent.zip(self.shortfall_percent) {
             write!(f, ", tomorrow takes {required}%, {shortfall}% short")?;
         }
-        self.stops
-            .filter(|stops| *stops > 0)
-            .map_or(Ok(()), |stops| write!(f, ", charging stops: {stops}"))
+        match self.stops {
+            Some(stops @ 1..) => write!(f, ", charging stops: {stops}"),
+            _ => Ok(()),
+        }
     }
 }

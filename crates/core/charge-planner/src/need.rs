@@ -1,12 +1,12 @@
 //! From kilometres to percent.
 
-use charge_types::{CarState, Charging, Code, Limit, Timestamp};
+use charge_types::{Charging, Code, Limit, Timestamp};
 use energy_estimate::{
     Allowances, Celsius, ChargeState, Demand, Error, Kw, Kwh, KwhPerKm, Percent, Supply, Trip,
 };
 use enrollment::Enrollment;
 
-use crate::{CarFacts, Context, Due};
+use crate::{CarFacts, Context, DaysAhead, Observation};
 
 /// What tomorrow asks of one car.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,9 +17,9 @@ pub struct Need {
     pub consumption: KwhPerKm,
     /// Tomorrow's legs.
     pub tomorrow: Demand,
-    /// What today's unfinished legs will use.
+    /// What today's remaining driving will use.
     pub today: Percent,
-    /// The usable charge that will be left after them.
+    /// The usable charge that will be left after it.
     pub on_hand: Percent,
     /// What is missing from the required charge.
     pub shortfall: u32,
@@ -27,41 +27,33 @@ pub struct Need {
     pub target: u32,
     /// The fewest charging stops on the way.
     pub stops: u32,
-    /// The start of tomorrow's first leg.
+    /// When the car sets out tomorrow.
     pub departs: Timestamp,
 }
 
 impl Need {
-    /// `None` for a car with no counted leg tomorrow.
-    pub(crate) fn of(context: &Context<'_>, car: &CarFacts) -> Option<Result<Self, Code>> {
-        let first = car.itinerary.blocks(Due::Tomorrow).next().filter(|_| context.time.evening)?;
-        Some(Self::departing(first.start, context, car))
-    }
-
-    fn departing(departs: Timestamp, context: &Context<'_>, car: &CarFacts) -> Result<Self, Code> {
+    /// `None` outside the evening, and for a car with no counted leg tomorrow.
+    pub(crate) fn of(context: &Context<'_>, car: &CarFacts) -> Result<Option<Self>, Code> {
+        let departs = car.itinerary.departure(DaysAhead::TOMORROW);
+        let Some(departs) = departs.filter(|_| context.time.evening) else { return Ok(None) };
         let (observation, _) = car.observed()?;
-        let (state, measurements) =
-            (&observation.state, car.measurements.as_ref().map_err(|code| *code)?);
-        let (today, tomorrow) =
-            (demand(Due::Today, context, car)?.trip, demand(Due::Tomorrow, context, car)?);
+        let measurements = car.measurements.as_ref().map_err(|code| *code)?;
+        let today = demand(DaysAhead::TODAY, context, car)?.trip;
+        let tomorrow = demand(DaysAhead::TOMORROW, context, car)?;
         // Legs that take more than the car holds are charged for on the way.
-        let on_hand = Percent((state.usable - today.0).max(0.0));
-        let cannot_charge_first = state.charging == Charging::Disconnected
-            && !observation.is_home(context.enrollment)
-            && !car.itinerary.drives(Due::Today);
-        // Tenths are far finer than a car reports, and keep rounding error from adding a point.
-        let hidden = (((state.level - state.usable) * 10.0).round() / 10.0).ceil() as u32;
-        Ok(Self {
+        let on_hand = Percent((observation.usable_charge().0 - today.0).max(0.0));
+        let can_charge_first = can_charge_first(context, car, observation);
+        Ok(Some(Self {
             capacity: measurements.capacity(),
             consumption: measurements.consumption(),
             tomorrow,
             today,
             on_hand,
             shortfall: tomorrow.shortfall(on_hand),
-            target: tomorrow.required.saturating_add(hidden).min(Limit::FULL.get()),
-            stops: tomorrow.stops(if cannot_charge_first { on_hand } else { Percent(100.0) }),
+            target: target(&tomorrow, observation),
+            stops: tomorrow.stops(if can_charge_first { Percent(100.0) } else { on_hand }),
             departs,
-        })
+        }))
     }
 
     /// The limit to raise to, when the car is short and its present limit is in the way.
@@ -70,11 +62,29 @@ impl Need {
     }
 }
 
-/// What one day's counted legs take.
-pub(crate) fn demand(due: Due, context: &Context<'_>, car: &CarFacts) -> Result<Demand, Code> {
-    let outside = car.observed()?.0.state.outside.map(Celsius);
+/// Whether the car is at a charger, or may still reach its own before tomorrow's first leg.
+fn can_charge_first(context: &Context<'_>, car: &CarFacts, observation: &Observation) -> bool {
+    let itinerary = &car.itinerary;
+    // A car that is out on an errand has a way today, to the base that tomorrow starts from.
+    let returns_to_base =
+        itinerary.has_driving(DaysAhead::TODAY) && itinerary.is_round_trip(DaysAhead::TOMORROW);
+    !observation.is_unplugged()
+        || observation.is_home(context.enrollment)
+        || itinerary.has_legs(DaysAhead::TODAY)
+        || returns_to_base
+}
+
+/// The limit that covers a day's required charge and what a cold pack hides, at most 100.
+pub(crate) fn target(demand: &Demand, observation: &Observation) -> u32 {
+    demand.required.saturating_add(observation.hidden_charge()).min(Limit::FULL.get())
+}
+
+/// What one day's driving takes.
+pub fn demand(day: DaysAhead, context: &Context<'_>, car: &CarFacts) -> Result<Demand, Code> {
+    let (observation, _) = car.observed()?;
     let measurements = car.measurements.as_ref().map_err(|code| *code)?;
-    let trip = Trip { legs: car.itinerary.lengths(due)?, outside };
+    let outside = observation.state.outside.map(Celsius);
+    let trip = Trip { legs: car.itinerary.lengths(day)?, outside };
     measurements.demand(&trip, allowances(context.enrollment)).map_err(energy_code)
 }
 
@@ -87,16 +97,21 @@ pub fn allowances(enrollment: &Enrollment) -> Allowances {
     }
 }
 
-/// A car's state as the forecast takes it.
-pub fn charge_state(state: &CarState, limit: Limit, enrollment: &Enrollment) -> ChargeState {
+/// A car's battery and charger as the forecast takes them.
+pub fn charge_state(
+    charging: Charging,
+    level: Percent,
+    limit: Limit,
+    enrollment: &Enrollment,
+) -> ChargeState {
     ChargeState {
-        level: Percent(state.usable),
+        level,
         limit: Percent(limit.get().into()),
-        supply: match state.charging {
+        supply: match charging {
             Charging::Disconnected => Supply::Unplugged,
             Charging::Complete => Supply::Complete,
             Charging::Flowing(power) => Supply::Charging { power: power.map(Kw) },
-            Charging::NoPower | Charging::Scheduled | Charging::Stopped | Charging::Unknown => {
+            Charging::NoPower | Charging::Scheduled(_) | Charging::Stopped | Charging::Unknown => {
                 Supply::Unknown
             }
         },
@@ -108,7 +123,9 @@ pub fn charge_state(state: &CarState, limit: Limit, enrollment: &Enrollment) -> 
 pub fn energy_code(error: Error) -> Code {
     match error {
         Error::NoCapacity => Code::CapacityUnknown,
-        Error::TooLittleDriving => Code::ConsumptionUnknown,
+        Error::TooLittleDriving | Error::UnusableDrives(_) | Error::ConsumptionTooLow => {
+            Code::ConsumptionUnknown
+        }
         Error::DepartureOutOfRange => Code::DepartureInvalid,
         _ => Code::ForecastInvalid,
     }

@@ -1,13 +1,13 @@
 //! How a poll left one car.
 
-use charge_types::{Code, EpochMs, Hex32, Limit};
+use charge_types::{CarState, Charging, Code, EpochMs, Hex32, Limit};
 use gate_records::{Action, ChargeRecord, Hold, Phase};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{CarFacts, Decision, Need, Verdict};
 
 /// An item's `kind` in a poll's result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// Nothing needed doing.
@@ -45,6 +45,10 @@ pub struct Outcome {
     pub record: Option<ChargeRecord>,
     /// What tomorrow asks of it.
     pub need: Option<Need>,
+    /// Why that could not be worked out, if it has a leg tomorrow.
+    pub(crate) unplanned: Option<Code>,
+    /// The latest state that was read after a command.
+    pub(crate) later_state: Option<CarState>,
     /// Whether a command was due and was stopped short of sending, so the next poll may send it.
     pub(crate) is_postponed: bool,
 }
@@ -52,23 +56,19 @@ pub struct Outcome {
 impl Outcome {
     /// The car once its decision is recorded, before any command.
     pub fn of(car: &CarFacts, decision: &Decision) -> Self {
-        let limit = car
-            .observation
-            .as_ref()
-            .ok()
-            .and_then(|observation| Limit::new(observation.state.limit));
-        let (record, need) = (decision.record.clone(), decision.need);
-        let code = car
-            .observation
-            .as_ref()
-            .map_or_else(|code| Some(*code), |observation| observation.sleep.err());
+        let (limit, failed_read) = match &car.observation {
+            Ok(observation) => (Limit::new(observation.state.limit), observation.sleep.err()),
+            Err(code) => (None, Some(*code)),
+        };
         let mut outcome = Self {
             kind: Kind::Unchanged,
-            code,
+            code: failed_read,
             limit,
             changed: 0,
-            record,
-            need,
+            record: decision.record.clone(),
+            need: decision.need,
+            unplanned: decision.unplanned,
+            later_state: None,
             is_postponed: false,
         };
         match decision.verdict {
@@ -78,9 +78,11 @@ impl Outcome {
             Verdict::Overridden => outcome.hold(Code::OwnerOverride),
             Verdict::Held(code) => outcome.hold(code),
         }
+        // An earlier poll's command may have shown only now.
         let accepted = car.record.as_ref().and_then(|record| record.held(Hold::Unconfirmed));
+        let is_settled = decision.record.as_ref().and_then(ChargeRecord::settled_limit).is_some();
         if let Some(attempt) = accepted
-            .filter(|_| decision.record.as_ref().and_then(ChargeRecord::settled_limit).is_some())
+            && is_settled
         {
             outcome.confirm(attempt.action);
         }
@@ -91,22 +93,26 @@ impl Outcome {
     pub fn expected(car: &CarFacts, decision: &Decision) -> Self {
         let mut outcome = Self::of(car, decision);
         let confirmed = || {
-            let (Verdict::Send(command), at) = (&decision.verdict, EpochMs::default()) else {
-                return None;
-            };
-            let accepted = command
-                .intent(decision.record.as_ref()?, Hex32::from([0; 16]), at)?
-                .accepted(at)?;
+            let Verdict::Send(command) = &decision.verdict else { return None };
+            // The id and the times do not outlast the confirmation, so any will do.
+            let (id, at) = (Hex32::from([0; 16]), EpochMs::default());
+            let accepted = command.intent(decision.record.as_ref()?, id, at)?.accepted(at)?;
             accepted.read_back(accepted.pending()?.to, at)
         };
         if let Some(record) = confirmed() {
-            outcome.commanded(&record, record.settled_limit());
+            // A car that had finished at its old limit will start again, at a power not yet known.
+            let state = car.observation.as_ref().ok().map(|observation| observation.state);
+            let resumed = state
+                .filter(|state| state.charging == Charging::Complete)
+                .map(|state| CarState { charging: Charging::Flowing(None), ..state });
+            outcome.commanded(&record, resumed);
+            outcome.limit = record.settled_limit();
         }
         outcome
     }
 
-    /// Takes in the record that a command left, and the limit last seen after it.
-    pub fn commanded(&mut self, record: &ChargeRecord, shown: Option<Limit>) {
+    /// Takes in the record that a command left, and the last usable state that was read with it.
+    pub fn commanded(&mut self, record: &ChargeRecord, state: Option<CarState>) {
         (self.kind, self.code) = (Kind::Unchanged, None);
         match record.phase() {
             Phase::Active(_) => self.confirm(Action::Raise),
@@ -114,7 +120,23 @@ impl Outcome {
             Phase::Held(hold, _) => self.hold(hold.code()),
             Phase::OwnerOverride { .. } => self.hold(Code::OwnerOverride),
         }
-        (self.record, self.limit) = (Some(record.clone()), shown.or(self.limit));
+        self.record = Some(record.clone());
+        self.limit = state.and_then(|state| Limit::new(state.limit)).or(self.limit);
+        self.later_state = state;
+    }
+
+    /// Whether it is this poll that recorded the car's override.
+    pub fn is_new_override(&self, car: &CarFacts) -> bool {
+        let was_overridden =
+            |record: &ChargeRecord| matches!(record.phase(), Phase::OwnerOverride { .. });
+        self.kind == Kind::OwnerOverride && !car.record.as_ref().is_some_and(was_overridden)
+    }
+
+    /// Whether it is this poll that stopped the car's automation.
+    pub(crate) fn is_new_stop(&self, car: &CarFacts) -> bool {
+        let is_stopped =
+            |record: &Option<ChargeRecord>| record.as_ref().is_some_and(ChargeRecord::is_stopped);
+        is_stopped(&self.record) && !is_stopped(&car.record) && !self.is_postponed
     }
 
     /// Takes in that a due write or command did not happen.

@@ -1,21 +1,23 @@
-//! What has become of the drives that a limit was raised for.
+//! What has become of the *retained* legs: those that a limit was raised for.
 
-use charge_types::{Block, Code, Reread, Timestamp};
+use charge_types::{BlockRef, Code, Reread, Timestamp};
 use gate_records::LegRef;
 
 use crate::Agenda;
 
-/// A record's retained legs, as re-read by id.
+/// A record's retained legs, as read again by id.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Retained {
     /// Those that have not ended.
-    pub(crate) ahead: Vec<Block>,
+    pub(crate) ahead: Vec<BlockRef>,
     /// Those that have.
-    ended: Vec<Block>,
+    ended: Vec<BlockRef>,
     /// The blocks, among both, that replace a cancelled one.
-    pub(crate) twins: Vec<Block>,
-    /// Why one of them could not be re-read.
-    pub unknown: Option<Code>,
+    pub(crate) twins: Vec<BlockRef>,
+    /// Those that could not be read.
+    pub(crate) unread: Vec<LegRef>,
+    /// Why the first of those could not.
+    pub failure: Option<Code>,
 }
 
 impl Retained {
@@ -29,7 +31,7 @@ impl Retained {
         let mut retained = Self::default();
         for (leg, reread) in rereads {
             let block = match reread {
-                Ok(Reread::Live(block)) if block.key == leg.key => *block,
+                Ok(Reread::Live(block)) if block.key == leg.key => block,
                 Ok(Reread::Cancelled) => {
                     let Some(twin) = agenda.and_then(|agenda| agenda.twin(&leg.key)) else {
                         continue;
@@ -38,7 +40,8 @@ impl Retained {
                     twin.clone()
                 }
                 unknown => {
-                    retained.unknown.get_or_insert(unknown.err().unwrap_or(Code::LegUnknown));
+                    retained.failure.get_or_insert(unknown.err().unwrap_or(Code::LegUnknown));
+                    retained.unread.push(leg.clone());
                     continue;
                 }
             };
@@ -49,7 +52,7 @@ impl Retained {
 
     /// Whether every leg has ended or is proven cancelled.
     pub(crate) fn is_over(&self) -> bool {
-        self.unknown.is_none() && self.ahead.is_empty()
+        self.unread.is_empty() && self.ahead.is_empty()
     }
 
     /// Whether any leg was driven, so that the car has to be back home.

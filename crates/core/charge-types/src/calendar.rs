@@ -23,7 +23,7 @@ impl Place {
     pub fn shown(&self) -> &str {
         let is_coordinates = self.text.split(',').all(|part| part.trim().parse::<f64>().is_ok())
             && self.text.contains(',');
-        if is_coordinates { "(coordinates)" } else { &self.text }
+        if is_coordinates { "(the car's position)" } else { &self.text }
     }
 
     /// The place as it was written.
@@ -52,7 +52,7 @@ impl std::hash::Hash for Place {
     }
 }
 
-/// A well-formed drive-engine block.
+/// A *block*: the calendar event that the drive engine writes for one drive.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     /// The block's own event id.
@@ -73,6 +73,28 @@ pub struct Block {
     pub origin: Place,
     /// Where to.
     pub destination: Place,
+    /// `dengine_b`: how long the drive engine found the drive to take, without charging stops.
+    pub drive_time: Option<Duration>,
+}
+
+/// As much of a block as it takes to remember a drive, and to tell when it is over.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BlockRef {
+    /// The block's own event id.
+    pub id: EventId,
+    /// Its revision.
+    pub etag: String,
+    /// The drive that it stands for.
+    pub key: LegKey,
+    /// When that ends.
+    pub end: Timestamp,
+}
+
+impl From<&Block> for BlockRef {
+    fn from(block: &Block) -> Self {
+        let Block { id, etag, key, end, .. } = block;
+        Self { id: id.clone(), etag: etag.clone(), key: key.clone(), end: *end }
+    }
 }
 
 /// A listed event that the drive engine wrote and that is not cancelled.
@@ -84,16 +106,18 @@ pub enum Entry {
     Broken {
         /// Its id, if that is sound.
         id: Option<EventId>,
+        /// Its start, if that is sound.
+        start: Option<Timestamp>,
         /// Its end, if that is sound.
         end: Option<Timestamp>,
     },
 }
 
-/// A retained block, read again by its id.
+/// A block that a limit was raised for, read again by its id.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reread {
     /// It is still a drive.
-    Live(Box<Block>),
+    Live(BlockRef),
     /// Calendar said exactly that it is cancelled or deleted.
     Cancelled,
     /// Anything else, which proves nothing.

@@ -4,13 +4,11 @@ use std::fmt;
 
 use crate::{Timestamp, Vin};
 
-/// One row of the account's inventory.
+/// An active car that the Tessie account lists once.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FleetEntry {
     /// The car.
     pub vin: Vin,
-    /// False when archived.
-    pub is_active: bool,
     /// `OWNER`, `DRIVER` or another word.
     pub access: Option<String>,
     /// The name that the owner gave it.
@@ -25,10 +23,13 @@ pub struct Position {
 }
 
 impl Position {
-    /// `None` unless both are given and in range.
+    /// `None` unless both are given and in range. A receiver that has no fix reports 0,0, so that
+    /// is no position either.
     pub fn new(latitude: Option<f64>, longitude: Option<f64>) -> Option<Self> {
         let (latitude, longitude) = (latitude?, longitude?);
-        (latitude.abs() <= 90.0 && longitude.abs() <= 180.0).then_some(Self { latitude, longitude })
+        let is_in_range = latitude.abs() <= 90.0 && longitude.abs() <= 180.0;
+        let has_fix = latitude.abs() > 0.01 || longitude.abs() > 0.01;
+        (is_in_range && has_fix).then_some(Self { latitude, longitude })
     }
 
     /// The great-circle distance.
@@ -62,14 +63,21 @@ pub enum Charging {
     NoPower,
     /// Charging or starting to, with the power in kW if one is reported.
     Flowing(Option<f64>),
-    /// Stopped until its scheduled start.
-    Scheduled,
-    /// Stopped with no schedule.
+    /// Stopped until its scheduled start, with that time if it is reported.
+    Scheduled(Option<Timestamp>),
+    /// Stopped, with no schedule that the car reports.
     Stopped,
     /// At its limit.
     Complete,
     /// Any other value.
     Unknown,
+}
+
+impl Charging {
+    /// Whether the car says that a cable is in.
+    pub fn is_plugged_in(self) -> bool {
+        !matches!(self, Self::Disconnected | Self::Unknown)
+    }
 }
 
 /// Where the cached state puts the car. That section has its own timestamp.
@@ -79,8 +87,8 @@ pub struct Whereabouts {
     pub at: Option<Timestamp>,
     /// The coordinates, which Tesla may withhold.
     pub position: Option<Position>,
-    /// In gear or rolling.
-    pub moving: bool,
+    /// Whether its gear or speed says that it is driving. A parked car can go on saying so.
+    pub reports_motion: bool,
 }
 
 /// Tessie's cached snapshot of a car.

@@ -1,4 +1,4 @@
-//! Instants, and the seam through which time enters.
+//! Timestamps, and the interface through which time enters.
 
 use std::time::Duration;
 

@@ -30,13 +30,19 @@ impl Day {
     /// The day after.
     #[must_use]
     pub fn next(self) -> Self {
-        Self(self.0.succ_opt().unwrap_or(self.0))
+        self.ahead(1)
+    }
+
+    /// The day that many days later.
+    #[must_use]
+    pub fn ahead(self, days: u32) -> Self {
+        Self(self.0.checked_add_days(Days::new(days.into())).unwrap_or(NaiveDate::MAX))
     }
 
     /// The day that many days earlier.
     #[must_use]
     pub fn back(self, days: u32) -> Self {
-        Self(self.0.checked_sub_days(Days::new(days.into())).unwrap_or(self.0))
+        Self(self.0.checked_sub_days(Days::new(days.into())).unwrap_or(NaiveDate::MIN))
     }
 
     /// Whole days from `earlier` to this day.

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 use sha2::{Digest as _, Sha256};
 
 macro_rules! checked_text {
@@ -72,7 +73,7 @@ checked_text!(
     |text| crate::text::fits(text, 1000)
 );
 
-/// The seam for randomness.
+/// The source of random identities.
 pub trait Ids {
     /// An identity that has never been used.
     fn fresh(&self) -> crate::Result<Hex32>;
@@ -115,6 +116,12 @@ impl Limit {
     /// The percentage.
     pub fn get(self) -> u32 {
         self.0.into()
+    }
+}
+
+impl<'de> Deserialize<'de> for Limit {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(f64::deserialize(deserializer)?).ok_or_else(|| D::Error::custom(Self::RULE))
     }
 }
 

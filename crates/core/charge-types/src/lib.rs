@@ -1,5 +1,10 @@
-//! The checked values that every charging crate shares: identifiers, limits, the home clock,
-//! what a provider told us, and the fixed codes of holds and refusals. It never does I/O.
+//! The checked values that every charging crate shares. It never does I/O.
+//!
+//! - Identifiers and the charge [`Limit`], each of which is known to have the contract's format.
+//! - The owner's [`HomeZone`], which is the only way from an instant to a day or an hour.
+//! - What the *providers* (Google Calendar, Google Maps and Tessie) told us, in our own units.
+//! - The [`Code`] of every *hold* (doing nothing for a car, because something is unsure) and every
+//!   [`Refusal`] (an operation that ends in an error).
 
 mod calendar;
 mod car;
@@ -12,7 +17,7 @@ pub mod limits;
 mod refusal;
 pub mod text;
 
-pub use calendar::{Block, Entry, Place, Reread, Road};
+pub use calendar::{Block, BlockRef, Entry, Place, Reread, Road};
 pub use car::{CarState, Charging, FleetEntry, Location, Position, Sleep, Whereabouts};
 pub use clock::{Clock, EpochMs, Timestamp};
 pub use code::Code;

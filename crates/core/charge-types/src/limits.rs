@@ -14,12 +14,16 @@ pub const CALENDAR_PAGES: usize = 40;
 pub const LEGS: usize = 2_000;
 /// Bytes in one provider reply.
 pub const REPLY_BYTES: usize = 16 << 20;
+/// Drives, or capacity points, in one of Tessie's replies.
+pub const REPLY_ROWS: usize = 5_000;
+/// Bytes of drive blocks in one calendar listing, over all of its pages.
+pub const BLOCK_BYTES: usize = 4 << 20;
 /// UTF-16 units in the notice.
 pub const NOTICE_UNITS: usize = 4_000;
 
 // The host waits 200 s for a poll. The steps below add up to `POLL`.
 
-/// One provider read.
+/// One provider read, with its second and third tries.
 pub const READ: Duration = Duration::from_secs(10);
 /// From the start of a poll until no new command may begin.
 pub const PLANNING: Duration = Duration::from_secs(35);

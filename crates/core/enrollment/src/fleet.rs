@@ -1,11 +1,11 @@
 //! The cars that the policy admits from the live inventory.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
-use charge_types::{Code, FleetEntry, Result, Vin, limits, text};
+use charge_types::{Code, FleetEntry, Refusal, Result, Vin, text};
 
-use crate::Policy;
 use crate::policy::Selection;
+use crate::{Enrollment, Policy};
 
 /// A car and the name that it goes by.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,16 +22,8 @@ pub struct Fleet(Vec<Vehicle>);
 
 impl Policy {
     /// Admits cars from Tessie's inventory.
-    pub fn admit(&self, inventory: &[FleetEntry]) -> Result<Fleet> {
-        if inventory.iter().filter(|entry| entry.is_active).count() > limits::VEHICLES {
-            return Err(Code::TooManyVehicles.into());
-        }
-        let mut rows = HashMap::<&Vin, usize>::new();
-        for entry in inventory {
-            *rows.entry(&entry.vin).or_default() += 1;
-        }
-        let live =
-            inventory.iter().filter(|entry| entry.is_active && rows.get(&entry.vin) == Some(&1));
+    pub fn admit(&self, inventory: &[FleetEntry]) -> Fleet {
+        let live = inventory.iter();
         let cars = match &self.selection {
             Selection::Explicit(listed) => live
                 .filter_map(|entry| {
@@ -44,7 +36,7 @@ impl Policy {
                 live.filter(|entry| matches!(entry.access.as_deref(), Some("OWNER" | "DRIVER"))),
             ),
         };
-        Ok(Fleet(cars))
+        Fleet(cars)
     }
 
     /// The name of a car when the inventory is not at hand or no longer admits it.
@@ -97,13 +89,28 @@ impl Fleet {
         found.next().filter(|_| found.next().is_none())
     }
 
+    /// A refusal for each of an enrollment's selectors that names no admitted car.
+    pub fn unknown_selectors(&self, enrollment: &Enrollment) -> Vec<Refusal> {
+        let selectors: BTreeSet<_> = enrollment.selectors().collect();
+        let unknown = selectors.into_iter().filter(|(_, selector)| self.select(selector).is_none());
+        let refuse = |(field, selector)| {
+            let admitted = self.names();
+            Code::VehicleNotAdmitted.at(format_args!(
+                "charge_automation.{field} names \"{selector}\"; admitted: {admitted}"
+            ))
+        };
+        unknown.map(refuse).collect()
+    }
+
     /// As [`Fleet::select`], with a refusal whose detail lists the admitted cars.
     pub fn require(&self, selector: &str) -> Result<&Vehicle> {
-        self.select(selector).ok_or_else(|| {
-            let names: Vec<_> =
-                self.0.iter().map(|car| format!("\"{}\" or {}", car.alias, car.vin)).collect();
-            let listed = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-            Code::VehicleNotAdmitted.at(format_args!("admitted: {listed}"))
-        })
+        self.select(selector)
+            .ok_or_else(|| Code::VehicleNotAdmitted.at(format_args!("admitted: {}", self.names())))
+    }
+
+    fn names(&self) -> String {
+        let names: Vec<_> =
+            self.0.iter().map(|car| format!("\"{}\" or {}", car.alias, car.vin)).collect();
+        if names.is_empty() { "none".to_owned() } else { names.join(", ") }
     }
 }

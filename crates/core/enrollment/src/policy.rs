@@ -36,12 +36,16 @@ fn in_policy(code: Code) -> impl Fn(Fault) -> Refusal {
     move |fault| code.at(format_args!("policy.json: {fault}"))
 }
 
+/// A file that people write may start with a byte order mark, which is no part of its JSON.
+pub fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
 impl Policy {
-    /// Reads the file's bytes. People write this file, so it may start with a BOM.
+    /// Reads the file's bytes.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let invalid = in_policy(Code::PolicyInvalid);
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let document = Document::parse(bytes).map_err(&invalid)?;
+        let document = Document::parse(without_bom(bytes)).map_err(&invalid)?;
         let object = document.root().object().map_err(&invalid)?;
         let version = object.get("schema_version").map_err(&invalid)?;
         let version = version.whole(2..=3).map_err(in_policy(Code::PolicyVersion))?;

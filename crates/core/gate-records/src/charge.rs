@@ -175,9 +175,19 @@ impl ChargeRecord {
         }
     }
 
-    /// The baseline, while the car may not have been returned to it.
-    pub fn unrestored_baseline(&self) -> Option<Limit> {
-        self.managed().map(|_| self.baseline)
+    /// The limits that this record raised the car to, or tried to, and has not restored.
+    pub fn raised_limits(&self) -> impl Iterator<Item = Limit> {
+        // A second raise that did not work leaves the car at the first one's limit.
+        let before_attempt = self.pending().and_then(|attempt| attempt.before.managed);
+        self.managed().into_iter().chain(before_attempt)
+    }
+
+    /// Whether the automation has stopped for this car until the operator starts a new epoch.
+    pub fn is_stopped(&self) -> bool {
+        matches!(
+            self.phase,
+            Phase::OwnerOverride { .. } | Phase::Held(Hold::Refused | Hold::Uncertain, _)
+        )
     }
 
     /// The attempt whose effect is not confirmed.
@@ -249,7 +259,8 @@ impl ChargeRecord {
         Some(self.in_phase(Phase::Held(Hold::Refused, self.held(Hold::Uncertain)?.clone())))
     }
 
-    /// An uncertain attempt that was never sent. Only the broker can know that.
+    /// An uncertain attempt that was never sent. Only the broker can know that, and clippy
+    /// forbids this call anywhere else.
     pub fn not_dispatched(&self) -> Option<Self> {
         Some(self.in_phase(Phase::Held(Hold::NotDispatched, self.held(Hold::Uncertain)?.clone())))
     }
@@ -260,18 +271,24 @@ impl ChargeRecord {
         Some(Self { day, legs, ..self.in_phase(managed.map_or(Phase::Idle, Phase::Active)) })
     }
 
-    /// What a readback makes of an accepted attempt: confirmed when it shows the new limit, and
-    /// overridden when it shows neither. `None` while it is from before the dispatch or shows the old.
+    /// What a held record becomes when the car shows a limit in a state dated `at`. A limit that is
+    /// neither the old nor the new one is the owner's. The new one confirms an accepted attempt.
+    /// `None` when the state changes nothing.
     pub fn read_back(&self, shown: Limit, at: EpochMs) -> Option<Self> {
-        let attempt = self.held(Hold::Unconfirmed)?;
-        if at < attempt.accepted_at? || shown == attempt.from {
+        let Phase::Held(_, attempt) = &self.phase else { return None };
+        if at < attempt.attempted_at || shown == attempt.from {
             return None;
         }
-        // A foreign record may hold a raise without a leg, which could never be active.
-        let can_be_active = !self.legs.refs.is_empty();
+        if shown != attempt.to {
+            return Some(self.overridden());
+        }
+        if at < attempt.accepted_at? {
+            return None;
+        }
         match attempt.action {
-            _ if shown != attempt.to => Some(self.overridden()),
-            Action::Raise => can_be_active.then(|| self.in_phase(Phase::Active(attempt.to))),
+            // Another writer's record may hold a raise without a leg, which could never be active.
+            Action::Raise if self.legs.refs.is_empty() => None,
+            Action::Raise => Some(self.in_phase(Phase::Active(attempt.to))),
             Action::Restore => Some(self.in_phase(Phase::Idle)),
         }
     }

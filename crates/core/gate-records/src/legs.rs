@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use charge_types::{Block, Code, EpochMs, EventId, JsonField, LegKey, Result, limits};
+use charge_types::{BlockRef, Code, EpochMs, EventId, JsonField, LegKey, Result, limits};
 use strict_json::{Fault, Node, Object};
 
 /// A retained drive: its logical key, and the block to re-read.
@@ -26,18 +26,31 @@ pub struct Legs {
 
 impl Legs {
     /// Retains these blocks. Of two with one key, the first is kept.
-    pub fn retain<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> Result<Self> {
+    pub fn retain(blocks: impl IntoIterator<Item = BlockRef>) -> Result<Self> {
         let (mut legs, mut keys) = (Self::default(), HashSet::new());
-        for block in blocks.into_iter().filter(|block| keys.insert(&block.key)) {
-            legs.keys.push(block.key.clone());
-            legs.refs.push(LegRef { id: block.id.clone(), key: block.key.clone() });
-            legs.last_end = legs.last_end.max(block.end.into());
+        for BlockRef { id, key, end, .. } in blocks {
+            if keys.insert(key.clone()) {
+                legs.keys.push(key.clone());
+                legs.refs.push(LegRef { id, key });
+                legs.last_end = legs.last_end.max(end.into());
+            }
         }
         legs.checked()
     }
 
+    /// These drives, and also any of `unread` that is not among them. Those could not be read
+    /// again, so nothing shows that they are over.
+    pub fn and_unread(mut self, unread: &[LegRef]) -> Result<Self> {
+        let known: HashSet<_> = self.keys.iter().cloned().collect();
+        for leg in unread.iter().filter(|leg| !known.contains(&leg.key)) {
+            self.keys.push(leg.key.clone());
+            self.refs.push(leg.clone());
+        }
+        self.checked()
+    }
+
     /// The same drives, each bound to the block among these that has its key, if there is one.
-    pub fn rebound(&self, twins: &[Block]) -> Result<Self> {
+    pub fn rebound(&self, twins: &[BlockRef]) -> Result<Self> {
         let twins: HashMap<_, _> = twins.iter().map(|twin| (&twin.key, twin)).collect();
         let mut legs = self.clone();
         for leg in &mut legs.refs {

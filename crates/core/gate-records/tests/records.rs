@@ -1,6 +1,7 @@
 //! The stored samples, every invariant, and the changes that each phase allows.
 
 #![allow(clippy::unwrap_used)]
+#![allow(clippy::disallowed_methods, reason = "these tests cover the witness too")]
 
 use std::fs;
 

@@ -23,8 +23,8 @@ pub(crate) fn by_kind(cars: &[CarNews], names: usize) -> Vec<String> {
     let paragraph = |((news, advice), (_, cars)): (_, (_, Vec<&str>))| {
         let listed: Vec<_> = cars.iter().take(names).map(|car| name::quoted(car)).collect();
         let which = match (listed.join(", "), cars.len() - listed.len()) {
+            _ if names == 0 => String::new(),
             (listed, 0) => format!(" ({listed})"),
-            (_, _) if names == 0 => String::new(),
             (listed, rest) => format!(" ({listed} и ещё {rest})"),
         };
         format!("• {news}: {}{which}. {advice}", counted(cars.len(), ["машина", "машины", "машин"]))
@@ -32,38 +32,45 @@ pub(crate) fn by_kind(cars: &[CarNews], names: usize) -> Vec<String> {
     kinds.into_iter().map(paragraph).collect()
 }
 
+/// What happened, and what to do.
 fn wording(line: Line) -> (&'static str, &'static str) {
     const CHECK_LIMIT: &str = "Проверьте лимит в приложении Tesla.";
     const SET_LIMIT: &str = "Выставьте лимит в приложении Tesla.";
+    const START: &str = "Запустите зарядку в приложении Tesla.";
     match line {
         Line::Unplugged { .. } => {
             ("Заряда не хватает, а кабель не подключён", "Поставьте на зарядку.")
         }
         Line::NoPower { .. } => ("Заряда не хватает, а питания нет", "Проверьте зарядную станцию."),
-        Line::Stopped { .. } => {
-            ("Заряда не хватает, а зарядка остановлена", "Возобновите зарядку в приложении Tesla.")
+        Line::ChargingStopped { .. } | Line::NotResumed { .. } => {
+            ("Заряда не хватает, а зарядка не идёт", START)
         }
+        Line::ScheduledLate { .. } => ("Зарядка по расписанию начнётся слишком поздно", START),
         Line::TooLittle { .. } => {
             ("По прогнозу, к выезду заряда не хватит", "Заложите время на подзарядку.")
         }
-        Line::RaiseRefused { .. } => ("Команда изменить лимит отклонена", SET_LIMIT),
+        Line::RaiseRefused { .. } => ("Команда поднять лимит отклонена", SET_LIMIT),
         Line::RaiseUncertain { .. } => {
-            ("Неизвестно, сработала ли команда изменить лимит", CHECK_LIMIT)
+            ("Неизвестно, сработала ли команда поднять лимит", CHECK_LIMIT)
         }
-        Line::RaiseUnconfirmed { .. } => {
-            ("Команда изменить лимит принята, но пока не подтверждена", CHECK_LIMIT)
+        Line::RaiseUnconfirmed { .. } | Line::NeverConfirmed { .. } => {
+            ("Команда изменить лимит принята, но не подтверждена", CHECK_LIMIT)
         }
         Line::Raised { .. } => ("Лимит поднят", "После поездки верну обычный."),
-        Line::Overridden { .. } => {
-            ("Лимит изменили без меня, и для поездки он слишком низкий", SET_LIMIT)
-        }
-        Line::Held { .. } => ("Изменить лимит автоматически не получается", SET_LIMIT),
+        Line::SecondDriver => (
+            "Одновременные поездки посчитаны на одну машину",
+            "Если поедете на другой, проверьте её заряд.",
+        ),
+        Line::LimitTooLow { .. } => ("Для поездки лимит мал, а поднять его я не могу", SET_LIMIT),
         Line::Stops(_) => {
             ("Одного заряда на поездку не хватит", "Запланируйте остановки для зарядки.")
         }
-        Line::Unplanned => ("Не удалось рассчитать заряд", "Проверьте заряд и лимит сами."),
-        Line::StillRaised { .. } => {
+        Line::Unplanned { .. } => ("Не удалось рассчитать заряд", "Проверьте заряд и лимит сами."),
+        Line::StillRaised { .. } | Line::LeftRaised { .. } => {
             ("Лимит всё ещё выше обычного", "Если запас больше не нужен, верните обычный.")
+        }
+        Line::AutomationOff { .. } => {
+            ("Автоматика выключена", "Следите за лимитом сами, пока оператор не включит её заново.")
         }
     }
 }

@@ -2,14 +2,16 @@
 
 #![allow(clippy::unwrap_used)]
 
-use charge_planner::{CarNews, Line, NoticeContent};
-use charge_types::{Day, Limit, text};
+use charge_planner::{CarNews, Line, NoticeContent, Obstacle, StopCause};
+use charge_types::{Code, Day, Limit, text};
+
+const UNPLANNED: Line = Line::Unplanned { cause: Code::MapsUnavailable, km: None };
 
 fn render(names: impl Iterator<Item = String>, lines: &[Line]) -> String {
     let cars = names.map(|name| CarNews { name, trip: None, lines: lines.to_vec() }).collect();
     notice_text::render(&NoticeContent {
         day: Day::parse("2027-12-31").unwrap(),
-        plan_held: true,
+        plan_hold: Some(Code::CalendarUnavailable),
         cars,
         waiting: false,
     })
@@ -19,14 +21,14 @@ fn render(names: impl Iterator<Item = String>, lines: &[Line]) -> String {
 fn the_full_form_is_kept_up_to_exactly_four_thousand_units() {
     // Each further letter lengthens the message by one unit.
     let with = |letters: usize| {
-        render((0..38).map(|car| "я".repeat(1 + (letters + car) / 38)), &[Line::Unplanned])
+        render((0..30).map(|car| "я".repeat(1 + (letters + car) / 30)), &[UNPLANNED])
     };
     let room = 4000 - text::units(&with(0));
     assert!(
         text::units(&with(room)) == 4000
             && with(room).starts_with("Вечер 31 декабря. Зарядка на завтра, 1 января.")
     );
-    assert!(with(room + 1).contains("• Не удалось рассчитать заряд: 38 машин («"));
+    assert!(with(room + 1).contains("• Не удалось рассчитать заряд: 30 машин («"));
 }
 
 #[test]
@@ -35,16 +37,22 @@ fn every_kind_for_a_hundred_cars_with_the_longest_names_fits() {
     let lines = [
         Line::Unplugged { shortfall: 9 },
         Line::NoPower { shortfall: 9 },
-        Line::Stopped { shortfall: 9 },
+        Line::ChargingStopped { shortfall: 9 },
         Line::TooLittle { departure: 9 },
         Line::RaiseRefused { to, baseline: limit },
         Line::RaiseUncertain { to, baseline: limit },
-        Line::RaiseUnconfirmed { to },
+        Line::RaiseUnconfirmed { to, baseline: limit },
         Line::Raised { to, baseline: limit },
-        Line::Overridden { limit, target: to },
-        Line::Held { limit, target: to },
+        Line::LimitTooLow { limit, target: to, obstacle: Obstacle::Trouble },
+        Line::ScheduledLate {
+            shortfall: 9,
+            starts: Default::default(),
+            departs: Default::default(),
+        },
+        Line::SecondDriver,
+        Line::AutomationOff { cause: StopCause::Override, baseline: limit },
         Line::Stops(2),
-        Line::Unplanned,
+        UNPLANNED,
         Line::StillRaised { limit: to, baseline: limit },
     ];
     let message = render(std::iter::repeat_n("👨‍👩‍👧‍👦".repeat(60), 100), &lines);

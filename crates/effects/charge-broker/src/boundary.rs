@@ -1,12 +1,11 @@
-//! The POST boundary. A POST consumes a [`Cleared`], which only a durable journal and a passed
-//! fence can produce, and which cannot be copied.
+//! The steps up to the POST, as types. A POST consumes a [`Cleared`], which cannot be copied, and
+//! which only a journal on disk, an open connection and a passed fence can produce.
 
-use charge_types::{EpochMs, Hex32, Limit, Result, Vin};
+use charge_types::{Clock, Code, EpochMs, Hex32, Limit, Result, Vin};
 use gate_records::{Journal, Receipt};
 use gate_store::{Stored, Writer};
+use gateway::Connection;
 use serde::Deserialize;
-
-use crate::Broker;
 
 /// What Tessie made of a command.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,57 +24,80 @@ pub(crate) struct Journaled {
     url: String,
 }
 
-/// A journaled command that has passed the fence.
-pub(crate) struct Cleared(Journaled);
+/// A journaled command whose connection is open.
+pub(crate) struct Connected<'a> {
+    command: Journaled,
+    connection: Box<dyn Connection + 'a>,
+}
+
+/// A connected command that has passed the fence.
+pub(crate) struct Cleared<'a>(Connected<'a>);
+
+/// A command that has crossed the boundary.
+pub(crate) struct Posted {
+    pub(crate) answer: Answer,
+    /// Whether the answer, if there was a readable one, could be written to the journal.
+    pub(crate) journaled: Result<()>,
+}
 
 impl Journaled {
     /// Creation is exclusive, so a request id that was ever used refuses here.
     pub(crate) fn write(
-        broker: &Broker<'_>,
+        writer: &Writer<'_>,
+        fence: &dyn Fn() -> Result<()>,
+        owner_chat: &str,
         request_id: &Hex32,
         vin: &Vin,
         percent: Limit,
     ) -> Result<Self> {
-        let journal = Journal::intent(&broker.authority.main().jid, request_id, vin, percent);
+        let journal =
+            writer.create(Journal::intent(owner_chat, request_id, vin, percent), fence)?;
         let query = [
             ("percent", &*percent.to_string()),
             ("wait_for_completion", "true"),
             ("max_attempts", "1"),
         ];
-        Ok(Self {
-            journal: broker.writer.create(journal, &|| broker.fence())?,
-            url: gateway::url(
-                &format!("{}/{vin}/command/set_charge_limit", tessie_client::BASE),
-                &query,
-            ),
-        })
+        let route = format!("{}/{vin}/command/set_charge_limit", tessie_client::BASE);
+        Ok(Self { journal, url: gateway::url(&route, &query) })
     }
 
-    pub(crate) fn pass_fence(self, broker: &Broker<'_>) -> Result<Cleared> {
-        broker.fence().map(|()| Cleared(self))
+    pub(crate) fn on<'a>(
+        self,
+        mut connection: Box<dyn Connection + 'a>,
+    ) -> Result<Connected<'a>, Code> {
+        connection.check_open()?;
+        Ok(Connected { command: self, connection })
     }
 }
 
-impl Cleared {
+impl<'a> Connected<'a> {
+    pub(crate) fn pass_fence(self, fence: &dyn Fn() -> Result<()>) -> Result<Cleared<'a>> {
+        fence()?;
+        Ok(Cleared(self))
+    }
+}
+
+impl Cleared<'_> {
     /// Sends the command, and journals the answer if there is a readable one.
-    pub(crate) fn post(self, broker: &Broker<'_>) -> (Answer, Result<()>) {
+    pub(crate) fn post(self, writer: &Writer<'_>, clock: &dyn Clock) -> Posted {
         #[derive(Deserialize)]
         struct Body {
             result: bool,
         }
-        let Journaled { mut journal, url } = self.0;
-        let dispatched_at = broker.sources.clock.now().into();
-        let Ok(reply) = broker.commands.post(&url) else { return (Answer::Uncertain, Ok(())) };
+        const UNANSWERED: Posted = Posted { answer: Answer::Uncertain, journaled: Ok(()) };
+        let Connected { command: Journaled { mut journal, url }, connection } = self.0;
+        let dispatched_at = clock.now().into();
+        let Ok(reply) = connection.post(&url) else { return UNANSWERED };
         let (answer, result) = match (reply.status, reply.object()) {
             (200..300, Some(Body { result: true })) => {
                 (Answer::Accepted(dispatched_at), Some(true))
             }
             (200..300, Some(Body { result: false })) => (Answer::Refused, Some(false)),
-            (200..300, None) => return (Answer::Uncertain, Ok(())),
+            (200..300, None) => return UNANSWERED,
             _ => (Answer::Uncertain, None),
         };
         let completed =
             journal.completed(Receipt { status: reply.status.into(), result, dispatched_at });
-        (answer, broker.writer.replace(&mut journal, completed, Writer::UNFENCED))
+        Posted { answer, journaled: writer.replace(&mut journal, completed, Writer::UNFENCED) }
     }
 }

@@ -1,71 +1,82 @@
-//! One car's command and its readback.
+//! One car's command, and the *readback*: looking for the new limit in its cached state.
 
 use std::time::Duration;
 
 use charge_broker::{Broker, Dispatch};
 use charge_planner::{Command, Outcome};
 use charge_survey::{Preflight, PreflightFailure};
-use charge_types::{Code, Ids, Limit, Result, limits};
-use gate_records::{ChargeRecord, Hold};
+use charge_types::{CarState, Charging, Code, Ids, Result, limits};
+use gate_records::{ChargeRecord, Hold, Phase};
 use gate_store::Stored;
+use stop_signals::uninterrupted;
 
 /// The pause before each look. How soon Tessie's cache shows a new limit is not documented, and
 /// four looks keep a raise within 20 requests; a later poll confirms whatever takes longer.
 const READBACK_PAUSES: [Duration; 4] =
     [Duration::ZERO, Duration::from_secs(1), Duration::from_secs(3), Duration::from_secs(8)];
 
-/// Sends the command unless the poll, begun at `started`, is too old to see it through.
+/// Sends the command, and notes in `outcome` what came of it.
 pub(crate) fn command(
     broker: &Broker<'_>,
     ids: &dyn Ids,
     order: &Command,
     record: &mut Stored<ChargeRecord>,
     preflight: Preflight<'_>,
-    started: Duration,
     outcome: &mut Outcome,
 ) -> Result<()> {
-    let clock = broker.sources.clock;
-    if clock.until(started + limits::PLANNING).is_zero() {
-        outcome.postpone(Code::Deferred);
-        return Ok(());
-    }
-    let intent =
-        order.intent(record, ids.fresh()?, clock.now().into()).ok_or(Code::RecordChanged)?;
+    let request_id = ids.fresh()?;
+    let now = broker.sources.clock.now().into();
+    let intent = order.intent(record, request_id, now).ok_or(Code::RecordChanged)?;
     match broker.dispatch(record, &intent, preflight)? {
-        Dispatch::Stopped(PreflightFailure::Unsure(code)) => outcome.postpone(code),
-        Dispatch::Stopped(PreflightFailure::Overridden(shown)) => {
-            outcome.commanded(record, Some(shown))
+        Dispatch::NotSent(PreflightFailure::Unsure(code)) => outcome.postpone(code),
+        Dispatch::NotSent(PreflightFailure::Overridden(state)) => {
+            outcome.commanded(record, Some(state));
         }
         Dispatch::Sent => {
-            let shown = confirm(broker, record, preflight)?;
-            outcome.commanded(record, shown);
+            let state = read_back(broker, record, preflight)?;
+            outcome.commanded(record, state);
         }
     }
     Ok(())
 }
 
-/// Watches the cached state for an accepted command, and returns the last limit that it showed.
-fn confirm(
+/// Watches the cached state for an accepted command, and returns the last usable state.
+fn read_back(
     broker: &Broker<'_>,
     record: &mut Stored<ChargeRecord>,
     preflight: Preflight<'_>,
-) -> Result<Option<Limit>> {
-    let (clock, surveyed) = (broker.sources.clock, preflight.car.observed()?.0);
-    let (deadline, mut shown) = (clock.monotonic() + limits::READBACK, None);
+) -> Result<Option<CarState>> {
+    let (clock, network) = (broker.sources.clock, broker.sources.network);
+    let (surveyed, _) = preflight.car.observed()?;
+    let (deadline, mut latest) = (clock.monotonic() + limits::READBACK, None);
     for pause in READBACK_PAUSES {
-        if record.held(Hold::Unconfirmed).is_none() || clock.until(deadline) <= pause {
+        let is_unconfirmed = record.held(Hold::Unconfirmed).is_some();
+        // Late in the evening the notice goes out with this poll, and must not say that a car has
+        // failed to resume charging when it has had less than a second to do so.
+        let may_yet_resume = preflight.time.is_late()
+            && matches!(record.phase(), Phase::Active(_))
+            && latest.is_some_and(|state: CarState| state.charging == Charging::Complete);
+        if !(is_unconfirmed || may_yet_resume) || clock.until(deadline) <= pause {
             break;
         }
         clock.sleep(pause);
-        let look = |state| Ok((surveyed.later_limit(state, clock.now())?, state.at));
-        let state =
-            tessie_client::state(record.vin()).alone(broker.sources.network, clock.until(deadline));
         // The receipt is on disk, so a failed look costs nothing.
-        let Ok((limit, at)) = state.and_then(look) else { continue };
-        shown = Some(limit);
-        if let Some(settled) = record.read_back(limit, at.into()) {
-            broker.writer.replace(record, settled, &|| broker.fence())?;
+        let read = tessie_client::state(record.vin());
+        let Ok(state) = read.alone(network, clock.until(deadline)) else { continue };
+        let Ok(limit) = surveyed.later_limit(state, clock.now()) else { continue };
+        latest = Some(state);
+        if let Some(settled) = record.read_back(limit, state.at.into()) {
+            replace(broker, record, settled)?;
         }
     }
-    Ok(shown)
+    Ok(latest)
+}
+
+/// Replaces a record behind the fence, and leaves no temporary file if asked to stop meanwhile.
+pub(crate) fn replace(
+    broker: &Broker<'_>,
+    stored: &mut Stored<ChargeRecord>,
+    record: ChargeRecord,
+) -> Result<()> {
+    uninterrupted(broker.signals, || broker.writer.replace(stored, record, &|| broker.fence()))
 }

@@ -1,33 +1,21 @@
-//! The operations that have effects: the poll, which recovers, surveys, decides, commands,
-//! confirms and notifies; and the owner's manual limit. It never parses arguments or knows a
-//! terminal.
+//! The two operations that command a car. It never parses arguments or knows a terminal.
+//!
+//! A [`poll`] is one run of the automation. It finishes what an interrupted run left, reads the
+//! calendar and the cars, decides, sends at most one command to each car, looks for the new limit,
+//! and tells the owner. [`set_limit`] is the owner's own command.
+//!
+//! Both read through `charge_survey::Sources`, and change the world only through [`Effects`].
 
 mod command;
+mod effects;
 mod manual;
 mod poll;
 mod report;
 mod request;
 
-use charge_types::Ids;
-use gate_store::WriteDisk;
-use gateway::Commands;
-use nanoclaw_host::Outbox;
-
-pub use charge_planner::{Item, Kind};
+pub use charge_planner::{Item, Kind, NoticeState as Notice};
+pub use effects::Effects;
 pub use manual::{Manual, ManualOutcome, set_limit};
 pub use poll::poll;
-pub use report::{Notice, Report};
+pub use report::{RefusedPoll, Report};
 pub use request::Request;
-
-/// The seams through which effects leave.
-#[derive(Clone, Copy)]
-pub struct Effects<'a> {
-    /// The store's lock and writes.
-    pub disk: &'a dyn WriteDisk,
-    /// The POST.
-    pub commands: &'a dyn Commands,
-    /// The host's outbox.
-    pub outbox: &'a dyn Outbox,
-    /// Request ids.
-    pub ids: &'a dyn Ids,
-}

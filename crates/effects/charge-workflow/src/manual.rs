@@ -1,6 +1,6 @@
 //! The owner's manual limit.
 
-use charge_broker::{Answer, Broker};
+use charge_broker::Answer;
 use charge_survey::{Authority, Sources};
 use charge_types::{Code, Limit, Result};
 use gate_store::{Lock, Writer};
@@ -51,8 +51,7 @@ pub fn set_limit(
             Code::ConfirmationMismatch.at(format_args!("expected {}:set_charge_limit", car.alias))
         );
     }
-    let broker =
-        Broker { sources, authority: &authority, writer: &writer, commands: effects.commands };
+    let broker = effects.broker(sources, &authority, &writer);
     let outcome = match broker.manual(&mut gates.charges, car, percent, &effects.ids.fresh()?)? {
         Answer::Accepted(_) => ManualOutcome::Accepted,
         Answer::Refused => ManualOutcome::Refused,

@@ -3,99 +3,138 @@
 use std::time::Duration;
 
 use charge_broker::Broker;
-use charge_planner::{HomeTime, NoticeContent, Outcome, Verdict, decide};
+use charge_planner::{CarFacts, HomeTime, NoticeContent, NoticeState, Outcome, Verdict, decide};
 use charge_survey::{Authority, Preflight, Sources, Survey, recovered};
 use charge_types::{Code, Result, limits};
 use gate_records::ChargeRecord;
-use gate_store::{Lock, Stored, Writer};
-use notice_gate::NoticeGate;
+use gate_store::{Gates, Lock, Stored, Writer};
+use notice_gate::{NoticeGate, Sent};
+use stop_signals::uninterrupted;
 
-use crate::command::command;
-use crate::{Effects, Notice, Report};
+use crate::command::{command, replace};
+use crate::{Effects, RefusedPoll, Report};
 
 /// Runs one poll. A held plan ends as a refusal, after everything that it does not block.
-pub fn poll(sources: &Sources<'_>, effects: &Effects<'_>) -> Result<Report> {
+pub fn poll(sources: &Sources<'_>, effects: &Effects<'_>) -> Result<Report, RefusedPoll> {
+    let mut report = Report::default();
+    match run(sources, effects, &mut report) {
+        Ok(()) => Ok(report),
+        Err(refusal) => Err(RefusedPoll { refusal, report: Box::new(report) }),
+    }
+}
+
+fn run(sources: &Sources<'_>, effects: &Effects<'_>, report: &mut Report) -> Result<()> {
     let started = sources.clock.monotonic();
     // Another group must not get to hold the lock.
-    Authority::require_caller(sources)?;
+    Authority::require_caller(sources.host, sources.caller)?;
     let writer = Writer::lock(sources.store(), effects.disk, Lock::OrRefuse)?;
     let (authority, mut gates) = Authority::with_gates(sources)?;
-    let broker =
-        Broker { sources, authority: &authority, writer: &writer, commands: effects.commands };
+    let broker = effects.broker(sources, &authority, &writer);
 
     // Recover. Every journal is read before anything is written, so a bad one changes no byte.
     let records = recovered(sources.store(), &authority, &gates)?;
     for (stored, record) in gates.charges.iter_mut().zip(&records) {
-        writer.replace(stored, record.clone(), &|| broker.fence())?;
+        replace(&broker, stored, record.clone())?;
     }
 
-    // Survey and decide.
+    // Survey.
     let time = HomeTime::new(sources.clock.now(), authority.enrollment());
-    let survey = Survey::take(sources, &authority, &records, time, started + limits::PLANNING)?;
-    let mut cars = Vec::new();
-    for car in &survey.cars {
-        let decision = decide(&survey.context, car);
-        let mut outcome = Outcome::of(car, &decision);
-        // Every observation is on disk before the first command can take minutes, or crash.
-        let stored =
-            decision.record.map(|record| save(&broker, &gates.charges, record)).transpose();
-        cars.push((car, decision.verdict, for_one_car(stored, &mut outcome)?.flatten(), outcome));
-    }
+    let deadline = started + limits::PLANNING;
+    let survey = Survey::take(sources, &authority, &records, time, deadline)?;
 
-    // Command and confirm, one car at a time.
-    for (car, verdict, stored, outcome) in &mut cars {
-        if let (Verdict::Send(order), Some(stored)) = (verdict, stored) {
-            let done = command(
-                &broker,
-                effects.ids,
-                order,
-                stored,
-                Preflight { time, car },
-                started,
-                outcome,
-            );
-            for_one_car(done, outcome)?;
-        }
+    // Decide, command and confirm. What was done is reported even if a later step fails.
+    let mut cars = Vec::new();
+    let acted = record_decisions(&broker, &survey, &gates, &mut cars)
+        .and_then(|()| send_commands(&broker, effects, time, deadline, &mut cars));
+    for car in &cars {
+        report.add(&survey.context, car.facts, &car.outcome);
     }
+    acted?;
 
     // Notify.
-    let outcomes = || cars.iter().map(|(car, _, _, outcome)| (*car, outcome));
-    let notice = match NoticeContent::new(&survey.context, outcomes()) {
-        None => Notice::None,
-        Some(content) if gates.is_spent(content.day) => Notice::Spent,
-        Some(content) if content.waiting => Notice::Waiting,
-        Some(content) => notify(&broker, effects, &content, started + limits::POLL)?,
-    };
-    let report = Report::new(&survey.context, outcomes(), notice);
-    survey.agenda.transpose().map(|_| report)
+    let outcomes = cars.iter().map(|car| (car.facts, &car.outcome));
+    let content = NoticeContent::new(&survey.context, outcomes);
+    report.notice = NoticeState::of(content.as_ref(), gates.is_spent(time.today));
+    if let Some(content) = content.filter(|_| report.notice == NoticeState::Due) {
+        // This is what stands if it cannot be sent, since the next poll tries again.
+        report.notice = NoticeState::Waiting;
+        notify(&broker, effects, &content, started + limits::POLL, report)?;
+    }
+    match survey.hold {
+        Some(refusal) => Err(refusal),
+        None => Ok(()),
+    }
+}
+
+/// One car on its way through a poll.
+struct Car<'a> {
+    facts: &'a CarFacts,
+    verdict: Verdict,
+    /// Its record as it is on disk.
+    stored: Option<Stored<ChargeRecord>>,
+    outcome: Outcome,
+}
+
+/// Puts every observation on disk, before the first command can take minutes, or crash.
+fn record_decisions<'a>(
+    broker: &Broker<'_>,
+    survey: &'a Survey<'_>,
+    gates: &Gates,
+    cars: &mut Vec<Car<'a>>,
+) -> Result<()> {
+    for facts in &survey.cars {
+        let decision = decide(&survey.context, facts);
+        let (mut outcome, mut stored) = (Outcome::of(facts, &decision), None);
+        if let Some(record) = decision.record {
+            stored = hold_only_this_car(save(broker, gates, record), &mut outcome)?;
+        }
+        cars.push(Car { facts, verdict: decision.verdict, stored, outcome });
+    }
+    Ok(())
+}
+
+/// Commands one car at a time. No command may begin after `deadline`.
+fn send_commands(
+    broker: &Broker<'_>,
+    effects: &Effects<'_>,
+    time: HomeTime,
+    deadline: Duration,
+    cars: &mut [Car<'_>],
+) -> Result<()> {
+    for Car { facts, verdict, stored, outcome } in cars {
+        let (Verdict::Send(order), Some(stored)) = (verdict, stored) else { continue };
+        if broker.sources.clock.until(deadline).is_zero() {
+            outcome.postpone(Code::Deferred);
+            continue;
+        }
+        let preflight = Preflight { time, car: facts };
+        let done = command(broker, effects.ids, order, stored, preflight, outcome);
+        hold_only_this_car(done, outcome)?;
+    }
+    Ok(())
 }
 
 /// Writes a record over the one with its identity, or as a new one.
-fn save(
-    broker: &Broker<'_>,
-    existing: &[Stored<ChargeRecord>],
-    record: ChargeRecord,
-) -> Result<Stored<ChargeRecord>> {
-    match existing
-        .iter()
-        .find(|stored| stored.vin() == record.vin() && stored.epoch() == record.epoch())
-        .cloned()
-    {
-        Some(mut stored) => {
-            broker.writer.replace(&mut stored, record, &|| broker.fence()).map(|()| stored)
-        }
-        None => broker.writer.create(record, &|| broker.fence()),
-    }
+fn save(broker: &Broker<'_>, gates: &Gates, record: ChargeRecord) -> Result<Stored<ChargeRecord>> {
+    let is_same = |stored: &&Stored<ChargeRecord>| {
+        stored.vin() == record.vin() && stored.epoch() == record.epoch()
+    };
+    let Some(mut stored) = gates.charges.iter().find(is_same).cloned() else {
+        return uninterrupted(broker.signals, || broker.writer.create(record, &|| broker.fence()));
+    };
+    replace(broker, &mut stored, record)?;
+    Ok(stored)
 }
 
 /// Trouble with one car's record holds that car. Lost authority or a failing disk stops the poll.
-fn for_one_car<T>(result: Result<T>, outcome: &mut Outcome) -> Result<Option<T>> {
+fn hold_only_this_car<T>(result: Result<T>, outcome: &mut Outcome) -> Result<Option<T>> {
     match result {
+        Ok(value) => Ok(Some(value)),
         Err(refusal) if matches!(refusal.code, Code::RecordChanged | Code::RecordTooLarge) => {
             outcome.postpone(refusal.code);
             Ok(None)
         }
-        other => other.map(Some),
+        Err(refusal) => Err(refusal),
     }
 }
 
@@ -104,7 +143,8 @@ fn notify(
     effects: &Effects<'_>,
     content: &NoticeContent,
     deadline: Duration,
-) -> Result<Notice> {
+    report: &mut Report,
+) -> Result<()> {
     let gate = NoticeGate {
         writer: broker.writer,
         binding: broker.authority.binding(),
@@ -114,5 +154,13 @@ fn notify(
         ids: effects.ids,
         fence: &|| broker.fence(),
     };
-    gate.send(content.day, &notice_text::render(content), deadline).map(Notice::from)
+    let text = notice_text::render(content);
+    let sent = uninterrupted(effects.signals, || gate.send(content.day, &text, deadline))?;
+    (report.notice, report.notice_text) = match sent {
+        Sent::Spent => (NoticeState::Spent, None),
+        Sent::Outdated => (NoticeState::Waiting, None),
+        Sent::Submitted => (NoticeState::Submitted, Some(text)),
+        Sent::Uncertain => (NoticeState::Uncertain, Some(text)),
+    };
+    Ok(())
 }

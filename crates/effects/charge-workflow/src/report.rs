@@ -1,62 +1,59 @@
-//! A poll's result, with the wire's field names.
+//! A poll's result.
 
-use charge_planner::{CarFacts, Context, Item, Outcome};
-use notice_gate::Sent;
+use std::collections::BTreeMap;
+
+use charge_planner::{CarFacts, Context, Item, NoticeState, Outcome};
+use charge_types::{Refusal, Vin};
 use serde::Serialize;
 
-/// What a poll did.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// What a poll did. The first four fields are its JSON.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Report {
     /// Limits confirmed changed.
     pub changed: u32,
     /// Items that are held or unconfirmed.
     pub held: usize,
     /// What became of the notice.
-    pub notice: Notice,
+    pub notice: NoticeState,
     /// The cars that the poll asked about.
     pub items: Vec<Item>,
+    /// The notice, if this poll sent it.
+    #[serde(skip)]
+    pub notice_text: Option<String>,
+    /// The names of the cars whose override this poll was the first to see.
+    #[serde(skip)]
+    pub new_overrides: Vec<String>,
+    /// The names of the cars that Tessie answered about.
+    #[serde(skip)]
+    pub names: BTreeMap<Vin, String>,
 }
 
-/// What became of the evening's notice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Notice {
-    /// There is nothing to tell.
-    None,
-    /// The day's slot was already used.
-    Spent,
-    /// More news may come.
-    Waiting,
-    /// The host's send resolved.
-    Submitted,
-    /// The slot is spent, and the owner may or may not have the message.
-    Uncertain,
+/// A poll that ended as a refusal, with whatever it had done by then.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RefusedPoll {
+    /// Why.
+    pub refusal: Refusal,
+    /// What it did all the same. A held plan blocks only commands, so this can be a lot.
+    pub report: Box<Report>,
 }
 
-impl Report {
-    pub(crate) fn new<'a>(
-        context: &Context<'_>,
-        cars: impl Iterator<Item = (&'a CarFacts, &'a Outcome)>,
-        notice: Notice,
-    ) -> Self {
-        let mut report = Self { changed: 0, held: 0, notice, items: Vec::new() };
-        for (car, outcome) in cars {
-            let item = Item::new(context, car, outcome);
-            report.changed += outcome.changed;
-            report.held += usize::from(item.is_held());
-            report.items.push(item);
-        }
-        report
+impl From<RefusedPoll> for Refusal {
+    fn from(refused: RefusedPoll) -> Self {
+        refused.refusal
     }
 }
 
-impl From<Sent> for Notice {
-    fn from(sent: Sent) -> Self {
-        match sent {
-            Sent::Spent => Self::Spent,
-            Sent::Outdated => Self::Waiting,
-            Sent::Submitted => Self::Submitted,
-            Sent::Uncertain => Self::Uncertain,
+impl Report {
+    pub(crate) fn add(&mut self, context: &Context<'_>, car: &CarFacts, outcome: &Outcome) {
+        let item = Item::new(context, car, outcome);
+        self.changed += outcome.changed;
+        self.held += usize::from(item.is_held());
+        if outcome.is_new_override(car) {
+            self.new_overrides.push(item.vehicle.clone());
         }
+        if car.observation.is_ok() {
+            self.names.insert(car.vehicle.vin.clone(), item.vehicle.clone());
+        }
+        self.items.push(item);
     }
 }

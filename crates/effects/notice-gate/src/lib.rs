@@ -1,5 +1,6 @@
-//! One notice per owner and home day: reserve the day's slot durably, then send. A crash or a
-//! timeout spends the slot, so nothing is ever sent twice. It never knows any provider.
+//! Sends the *notice*, the one message that the owner may get on each day at home. It first stores
+//! a record that reserves the day, and only then hands the text to the host. A crash or a timeout
+//! after that uses the day up, so nothing is ever sent twice. It never knows any provider.
 
 use std::time::Duration;
 
@@ -52,6 +53,8 @@ impl NoticeGate<'_> {
         if is_outdated() {
             return Ok(Sent::Outdated);
         }
+        // A day that is reserved cannot be given back, so first make sure that there is a way out.
+        self.outbox.check(self.main)?;
         let (id, body) = (self.ids.fresh()?, Digest::of_bytes(text.as_bytes()));
         let reserved = NoticeRecord {
             owner_chat: owner_chat.to_owned(),
@@ -67,9 +70,10 @@ impl NoticeGate<'_> {
             return Ok(Sent::Outdated);
         }
         let wait = limits::NOTICE.min(self.clock.until(deadline));
-        let (phase, sent) = match self.outbox.send(self.main, &id, text, wait, self.clock) {
-            true => (NoticePhase::Submitted, Sent::Submitted),
-            false => (NoticePhase::Uncertain, Sent::Uncertain),
+        let (phase, sent) = if self.outbox.send(self.main, &id, text, wait, self.clock) {
+            (NoticePhase::Submitted, Sent::Submitted)
+        } else {
+            (NoticePhase::Uncertain, Sent::Uncertain)
         };
         self.writer.replace(&mut slot, NoticeRecord { phase, ..reserved }, Writer::UNFENCED)?;
         Ok(sent)

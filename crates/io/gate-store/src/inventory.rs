@@ -11,6 +11,9 @@ use crate::{Store, Stored};
 /// Below this many files for each, another thread costs more than it saves.
 const FILES_PER_THREAD: usize = 256;
 
+/// Each thread reserves address space, which may be limited.
+const MOST_THREADS: usize = 4;
+
 /// The owner and zone that every gate must be bound to.
 #[derive(Clone, Copy, Debug)]
 pub struct Binding<'a> {
@@ -25,7 +28,7 @@ pub struct Binding<'a> {
 pub struct Gates {
     /// The charge records of all epochs, by VIN and then epoch.
     pub charges: Vec<Stored<ChargeRecord>>,
-    /// The days whose notice slot is spent, in no order.
+    /// The days whose notice has been used, in no order.
     pub notices: Vec<(Day, NoticePhase)>,
 }
 
@@ -39,7 +42,12 @@ pub struct Scan {
 }
 
 impl Gates {
-    /// Whether a day's notice slot is spent.
+    /// The day of the latest notice, and how far it got.
+    pub fn latest_notice(&self) -> Option<(Day, NoticePhase)> {
+        self.notices.iter().copied().max_by_key(|(day, _)| *day)
+    }
+
+    /// Whether a day's one notice has been used.
     pub fn is_spent(&self, day: Day) -> bool {
         self.notices.iter().any(|(spent, _)| *spent == day)
     }
@@ -49,7 +57,10 @@ impl Store<'_> {
     /// Reads every gate, and refuses if any is malformed, unsupported or bound elsewhere.
     pub fn inventory(self, binding: Binding<'_>) -> Result<Gates> {
         let Scan { gates, faults } = self.scan(Some(binding))?;
-        faults.into_iter().next().map_or(Ok(gates), Err)
+        match faults.into_iter().next() {
+            Some(fault) => Err(fault),
+            None => Ok(gates),
+        }
     }
 
     /// Reads every gate and reports every fault, for a diagnosis that may know no binding yet.
@@ -65,7 +76,7 @@ impl Store<'_> {
         let mut scan = if names.len() <= FILES_PER_THREAD {
             read(&names)
         } else {
-            on_all_cores(&names, read)?
+            on_several_cores(&names, read)?
         };
         scan.gates.charges.sort_by(|a, b| (a.vin(), a.epoch()).cmp(&(b.vin(), b.epoch())));
         scan.faults.sort_by(|a, b| a.detail.cmp(&b.detail));
@@ -113,8 +124,8 @@ impl Store<'_> {
     }
 }
 
-fn on_all_cores(names: &[String], read: impl Fn(&[String]) -> Scan + Sync) -> Result<Scan> {
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+fn on_several_cores(names: &[String], read: impl Fn(&[String]) -> Scan + Sync) -> Result<Scan> {
+    let cores = thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
     let share = names.len().div_ceil(cores).max(FILES_PER_THREAD);
     let read = &read;
     thread::scope(|scope| {
@@ -123,7 +134,7 @@ fn on_all_cores(names: &[String], read: impl Fn(&[String]) -> Scan + Sync) -> Re
         let mut all = Scan::default();
         for worker in workers {
             let part =
-                worker.ok().and_then(|worker| worker.join().ok()).ok_or(Code::StoreUnavailable)?;
+                worker.ok().and_then(|worker| worker.join().ok()).ok_or(Code::MemoryLimit)?;
             all.gates.charges.extend(part.gates.charges);
             all.gates.notices.extend(part.gates.notices);
             all.faults.extend(part.faults);

@@ -32,6 +32,9 @@ fn unsafe_at(name: &str, rule: &str) -> Refusal {
 /// Tells a wrong kind of file, which needs repair, from a failing disk, which may pass.
 pub(crate) fn failed(name: &str) -> impl Fn(io::Error) -> Refusal {
     move |error| {
+        if let Some(code) = Code::of_process_limit(&error) {
+            return code.at(name);
+        }
         let wrong_kind =
             matches!(Errno::from_io_error(&error), Some(Errno::LOOP | Errno::NOTDIR | Errno::NXIO));
         match error.kind() {

@@ -37,13 +37,13 @@ impl<'a> Store<'a> {
         Self { disk }
     }
 
-    /// Checks the directory, and reads `policy.json`.
-    pub fn policy(self) -> Result<Vec<u8>> {
-        self.disk.verify().and_then(|()| self.unverified_policy())
+    /// Checks that the directory is private and still the one at its path.
+    pub fn verify(self) -> Result<()> {
+        self.disk.verify()
     }
 
-    /// Reads `policy.json` for a diagnosis, which goes on past a fault of the directory.
-    pub fn unverified_policy(self) -> Result<Vec<u8>> {
+    /// The bytes of `policy.json`.
+    pub fn policy(self) -> Result<Vec<u8>> {
         self.disk
             .read(POLICY_FILE)?
             .ok_or_else(|| Code::PolicyInvalid.at("policy.json: does not exist"))

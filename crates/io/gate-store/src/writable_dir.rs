@@ -62,6 +62,10 @@ impl WriteDisk for WritableDir<'_> {
         rustix::fs::renameat_with(&self.0.handle, staged, &self.0.handle, name, flags).map_err(
             |errno| match errno {
                 Errno::EXIST => Code::RecordChanged.at(name),
+                // This is how network and FUSE file systems say that they lack the flag.
+                Errno::INVAL | Errno::NOSYS | Errno::OPNOTSUPP if placement == Placement::New => {
+                    Code::StoreFileSystem.into()
+                }
                 other => failed(name)(other.into()),
             },
         )

@@ -1,10 +1,10 @@
-//! The one fixed Distance Matrix GET: a driving route between two places. It never knows the
-//! store, another provider, any command or the real key.
+//! The one fixed GET to Google's Distance Matrix: the length and duration of the drive between two
+//! places. It never knows the store, another provider, any command or the real API key.
 
 use std::time::Duration;
 
 use charge_types::{Code, Place, Road};
-use gateway::Read;
+use gateway::{Loose, Read};
 use serde::Deserialize;
 
 const MATRIX: &str = "https://maps.googleapis.com/maps/api/distancematrix/json";
@@ -25,7 +25,8 @@ struct Row {
 struct Element {
     status: String,
     distance: Option<Measure>,
-    duration: Option<Measure>,
+    #[serde(default)]
+    duration: Loose<Measure>,
 }
 
 #[derive(Deserialize)]
@@ -60,6 +61,7 @@ fn understand(Matrix { status, rows: [Row { elements: [element] }] }: Matrix) ->
             km: Some(element.distance?.value / 1000.0).filter(|km| *km >= 0.0)?,
             duration: element
                 .duration
+                .get()
                 .and_then(|seconds| Duration::try_from_secs_f64(seconds.value).ok()),
         }),
         ("OK", "ZERO_RESULTS" | "MAX_ROUTE_LENGTH_EXCEEDED") => Some(Road::Impassable),

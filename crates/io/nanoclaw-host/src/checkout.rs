@@ -26,6 +26,15 @@ impl Host for Checkout {
 }
 
 impl Checkout {
+    /// Whether this is an upstream NanoClaw or a public fork of it. Upstream 2 keeps another
+    /// database, and none of them has the table that holds the home zone.
+    pub fn is_upstream(&self) -> bool {
+        match database::has_zone_table(&self.data_dir) {
+            Ok(has_table) => !has_table,
+            Err(_) => self.data_dir.join("v2.db").exists(),
+        }
+    }
+
     /// The host's active scheduled tasks that poll for charging.
     pub fn charging_tasks(&self) -> Result<Vec<Task>> {
         database::charging_tasks(&self.data_dir)

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use charge_types::{Code, Result};
 use etcetera::BaseStrategy;
+use etcetera::base_strategy::Xdg;
 use rustix::fs::CWD;
 use toml::Table;
 
 use crate::Checkout;
-use crate::files::{Links, read_regular};
+use crate::files::{Links, read_regular, refuse};
 
-const FIELDS: [&str; 4] = ["data_dir", "plugins_dir", "gateway_url", "gateway_ca"];
+const FIELDS: [&str; 5] = ["data_dir", "plugins_dir", "gateway_url", "gateway_ca", "state_dir"];
 
 /// The settings. They have no `Debug`, because the URL holds the gateway's token.
 pub struct Config {
@@ -19,6 +20,8 @@ pub struct Config {
     pub checkout: Checkout,
     /// The proxy URL.
     pub gateway_url: String,
+    /// Where the history of polls is kept. `None` if it is not set and this user has no home.
+    pub state_dir: Option<PathBuf>,
     gateway_ca: PathBuf,
 }
 
@@ -27,7 +30,7 @@ impl Config {
     pub fn load(named: Option<&Path>) -> Result<Self> {
         let path = match named {
             Some(path) => path.to_owned(),
-            None => etcetera::base_strategy::Xdg::new()
+            None => Xdg::new()
                 .map_err(|_| Code::ConfigUnreadable.at("this user has no home folder"))?
                 .config_dir()
                 .join("nanoclaw-charge/config.toml"),
@@ -36,7 +39,7 @@ impl Config {
             code.at(format_args!("{}: {fault}", path.display()))
         };
         let (bytes, metadata) = read_regular(CWD, &path, Links::Follow)
-            .map_err(|error| at(Code::ConfigUnreadable, &error))?;
+            .map_err(|error| refuse(Code::ConfigUnreadable, path.display(), &error))?;
         if metadata.uid() != rustix::process::geteuid().as_raw() || metadata.mode() & 0o077 != 0 {
             return Err(at(
                 Code::ConfigExposed,
@@ -51,9 +54,7 @@ impl Config {
     pub fn gateway_roots(&self) -> Result<Vec<u8>> {
         match read_regular(CWD, &self.gateway_ca, Links::Follow) {
             Ok((pem, _)) => Ok(pem),
-            Err(error) => {
-                Err(Code::ConfigInvalid.at(format_args!("config file: gateway_ca: {error}")))
-            }
+            Err(error) => Err(refuse(Code::ConfigInvalid, "config file: gateway_ca", &error)),
         }
     }
 
@@ -82,8 +83,16 @@ impl Config {
             Some(text) => Ok(text),
         };
         let path = |name: &str| field(name).map(|text| folder.join(text));
+        let checkout = Checkout { data_dir: path("data_dir")?, plugins_dir: path("plugins_dir")? };
+        let state_dir = if table.contains_key("state_dir") {
+            Some(path("state_dir")?)
+        } else {
+            let state = Xdg::new().ok().and_then(|xdg| xdg.state_dir());
+            state.map(|folder| folder.join("nanoclaw-charge"))
+        };
         Ok(Self {
-            checkout: Checkout { data_dir: path("data_dir")?, plugins_dir: path("plugins_dir")? },
+            state_dir,
+            checkout,
             gateway_url: field("gateway_url")?.to_owned(),
             gateway_ca: path("gateway_ca")?,
         })

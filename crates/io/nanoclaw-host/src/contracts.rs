@@ -1,12 +1,13 @@
 //! The installed host and consumer contracts, and the consumer's transport scripts.
 
+use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use charge_types::{Code, Refusal};
 use rustix::fs::CWD;
 
-use crate::files::{Links, read_regular};
+use crate::files::{Links, read_regular, refuse};
 
 /// Each file, and the line that it must hold.
 const INSTALLED: [(&str, Option<&str>); 8] = [
@@ -28,27 +29,22 @@ const INSTALLED: [(&str, Option<&str>); 8] = [
 
 pub(crate) fn faults(plugins_dir: &Path) -> Vec<Refusal> {
     let fault = |(file, line): (&str, Option<&str>)| {
-        let fault = check(&plugins_dir.join(file), line).err()?;
-        Some(Code::ContractsMissing.at(format_args!("{file}: {fault}")))
+        let error = check(&plugins_dir.join(file), line).err()?;
+        Some(refuse(Code::ContractsMissing, file, &error))
     };
     INSTALLED.into_iter().filter_map(fault).collect()
 }
 
-fn check(path: &Path, line: Option<&str>) -> Result<(), String> {
-    let (bytes, metadata) =
-        read_regular(CWD, path, Links::Refuse).map_err(|error| error.to_string())?;
+fn check(path: &Path, line: Option<&str>) -> io::Result<()> {
+    let (bytes, metadata) = read_regular(CWD, path, Links::Refuse)?;
     if metadata.nlink() != 1 {
-        return Err("must have one link".to_owned());
+        return Err(io::Error::other("must have one link"));
     }
-    match line {
-        Some(line)
-            if !String::from_utf8_lossy(&bytes)
-                .trim_start_matches('\u{feff}')
-                .lines()
-                .any(|l| l == line) =>
-        {
-            Err(format!("lacks the line `{line}`"))
-        }
-        _ => Ok(()),
+    let Some(line) = line else { return Ok(()) };
+    let text = String::from_utf8_lossy(&bytes);
+    if text.trim_start_matches('\u{feff}').lines().any(|found| found == line) {
+        Ok(())
+    } else {
+        Err(io::Error::other(format!("lacks the line `{line}`")))
     }
 }

@@ -1,16 +1,14 @@
-//! The host's SQLite database, read-only. Columns are selected by name, since the host appends them.
+//! What we ask of the host's database. Columns are selected by name, since the host appends them.
 
 use std::path::Path;
 use std::time::Duration;
 
 use charge_types::{Code, HomeZone, Result};
+use rusqlite::OptionalExtension;
 use rusqlite::types::Value;
-use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
+use crate::sqlite::query;
 use crate::{MainGroup, Registry};
-
-/// A WAL reader hardly ever waits, and a poll reads the database at every fence.
-const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// One of the host's scheduled tasks.
 #[derive(Clone, Debug)]
@@ -30,35 +28,6 @@ pub enum Schedule {
     Every(Duration),
     /// Once, or in a way that we cannot read.
     Other,
-}
-
-fn query<T>(data_dir: &Path, read: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-    // The host derives both folders from its checkout, so this holds when `data` is a link too.
-    let checkout = data_dir
-        .file_name()
-        .and(data_dir.parent())
-        .map_or_else(|| data_dir.join(".."), Path::to_owned);
-    let path = checkout.join("store/messages.db");
-    let refuse = |fault: &dyn std::fmt::Display| {
-        Code::DatabaseUnreadable.at(format_args!("{}: {fault}", path.display()))
-    };
-    // SQLite would hang on a FIFO.
-    let is_special = |suffix| {
-        checkout
-            .join(format!("store/messages.db{suffix}"))
-            .metadata()
-            .is_ok_and(|file| !file.is_file())
-    };
-    if ["", "-wal", "-shm", "-journal"].into_iter().any(is_special) {
-        return Err(refuse(&"it and its side files must be regular files"));
-    }
-    let run = || {
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(&path, flags)?;
-        connection.busy_timeout(BUSY_TIMEOUT)?;
-        read(&*connection.unchecked_transaction()?)
-    };
-    run().map_err(|error| refuse(&error))
 }
 
 pub(crate) fn registry(data_dir: &Path) -> Result<Registry> {
@@ -105,6 +74,10 @@ fn is_group_folder(name: &str) -> bool {
         && name.starts_with(|c: char| c.is_ascii_alphanumeric())
         && name.bytes().all(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-'))
         && !name.eq_ignore_ascii_case("global")
+}
+
+pub(crate) fn has_zone_table(data_dir: &Path) -> Result<bool> {
+    query(data_dir, |db| db.table_exists(None, "tz_state"))
 }
 
 pub(crate) fn charging_tasks(data_dir: &Path) -> Result<Vec<Task>> {

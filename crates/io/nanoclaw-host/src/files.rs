@@ -1,10 +1,12 @@
 //! Reading a small file that could be a FIFO or endless.
 
+use std::fmt::Display;
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::path::Path;
 
+use charge_types::{Code, Refusal};
 use rustix::fs::{Mode, OFlags};
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -35,4 +37,9 @@ pub(crate) fn read_regular(
     let mut bytes = Vec::new();
     file.take(MAX_BYTES).read_to_end(&mut bytes)?;
     Ok((bytes, metadata))
+}
+
+/// A refusal with `code`, unless the error comes from a limit on this process.
+pub(crate) fn refuse(code: Code, file: impl Display, error: &io::Error) -> Refusal {
+    Code::of_process_limit(error).unwrap_or(code).at(format_args!("{file}: {error}"))
 }

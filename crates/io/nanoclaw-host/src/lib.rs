@@ -13,6 +13,7 @@ mod database;
 mod files;
 mod host;
 mod outbox;
+mod sqlite;
 
 pub use checkout::Checkout;
 pub use config::Config;

@@ -9,7 +9,7 @@ use charge_types::{Clock, Code, Hex32, Result};
 use rustix::fs::{Access, AtFlags};
 use serde_json::{Value, json};
 
-use crate::files::{Links, read_regular};
+use crate::files::{Links, read_regular, refuse};
 use crate::{Checkout, MainGroup};
 
 const MESSAGES: &str = "messages";
@@ -18,6 +18,9 @@ const LOOK_EVERY: Duration = Duration::from_millis(10);
 
 /// Sends messages to the owner.
 pub trait Outbox {
+    /// Checks, without sending anything, that a message could be queued.
+    fn check(&self, to: &MainGroup) -> Result<()>;
+
     /// Queues the text once, and says whether the host reported within `wait` that its send
     /// resolved. False does not mean unsent.
     fn send(
@@ -41,6 +44,10 @@ impl<'a> FileOutbox<'a> {
 }
 
 impl Outbox for FileOutbox<'_> {
+    fn check(&self, to: &MainGroup) -> Result<()> {
+        self.0.check_ipc_folder(to, MESSAGES, Access::WRITE_OK)
+    }
+
     fn send(
         &self,
         to: &MainGroup,
@@ -82,15 +89,18 @@ impl Checkout {
 
     /// Checks, without sending anything, that a message could be queued and its result read.
     pub fn check_outbox(&self, group: &MainGroup) -> Result<()> {
-        for (name, access) in [(MESSAGES, Access::WRITE_OK), (RESULTS, Access::EXEC_OK)] {
-            let folder = self.group_folder(group).and_then(|group| group.open_dir_nofollow(name));
-            folder
-                .and_then(|folder| Ok(rustix::fs::accessat(folder, ".", access, AtFlags::empty())?))
-                .map_err(|error| {
-                    Code::OutboxUnavailable.at(format_args!("ipc/{}/{name}: {error}", group.folder))
-                })?;
-        }
-        Ok(())
+        self.check_ipc_folder(group, MESSAGES, Access::WRITE_OK)?;
+        self.check_ipc_folder(group, RESULTS, Access::EXEC_OK)
+    }
+
+    fn check_ipc_folder(&self, group: &MainGroup, name: &str, access: Access) -> Result<()> {
+        let check = || {
+            let folder = self.group_folder(group)?.open_dir_nofollow(name)?;
+            Ok(rustix::fs::accessat(folder, ".", access, AtFlags::empty())?)
+        };
+        check().map_err(|error| {
+            refuse(Code::OutboxUnavailable, format!("ipc/{}/{name}", group.folder), &error)
+        })
     }
 }
 

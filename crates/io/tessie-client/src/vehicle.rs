@@ -1,103 +1,149 @@
-//! The fleet, and a car's present condition. Real replies put nulls, empty text and booleans
-//! where numbers belong, so only the fields that a decision rests on are required.
+//! A car's present condition.
 
-use charge_types::{CarState, Charging, FleetEntry, Location, Position, Sleep, Vin, Whereabouts};
-use gateway::Read;
+use charge_types::{CarState, Charging, Location, Position, Sleep, Vin, Whereabouts};
+use energy_estimate::{ChargerReading, Kw};
+use gateway::{Loose, Read};
 use serde::Deserialize;
-use serde_json::Value;
 
-use crate::{Results, millis, read};
-
-/// Every vehicle in the account that has a valid VIN.
-pub fn inventory() -> Read<Vec<FleetEntry>> {
-    let entry = |row: &Value| {
-        let text = |field: &str| row["last_state"][field].as_str().map(str::to_owned);
-        let vin = Vin::parse(row["vin"].as_str()?)?;
-        Some(FleetEntry {
-            vin,
-            is_active: row["is_active"] == true,
-            access: text("access_type"),
-            name: text("display_name"),
-        })
-    };
-    read("vehicles", &[], move |body: Results<Value>| {
-        Some(body.results.iter().filter_map(entry).collect())
-    })
-}
+use crate::api::{millis, read_object, seconds, url};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct State {
-    vin: Value,
-    charge_state: Value,
-    drive_state: Value,
-    climate_state: Value,
+    vin: Loose<String>,
+    charge_state: Loose<ChargeState>,
+    drive_state: Loose<DriveState>,
+    climate_state: Loose<ClimateState>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ChargeState {
+    timestamp: Loose<f64>,
+    battery_level: Loose<f64>,
+    usable_battery_level: Loose<f64>,
+    charge_limit_soc: Loose<f64>,
+    charging_state: Loose<String>,
+    charger_power: Loose<f64>,
+    charger_voltage: Loose<f64>,
+    charger_actual_current: Loose<f64>,
+    charger_phases: Loose<u8>,
+    scheduled_charging_pending: Loose<bool>,
+    scheduled_charging_start_time: Loose<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct DriveState {
+    timestamp: Loose<f64>,
+    latitude: Loose<f64>,
+    longitude: Loose<f64>,
+    shift_state: Loose<String>,
+    speed: Loose<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ClimateState {
+    outside_temp: Loose<f64>,
 }
 
 /// The cached state. An uncached read would keep the car awake.
 pub fn state(vin: &Vin) -> Read<CarState> {
     let asked = vin.clone();
-    read(&format!("{vin}/state"), &[("use_cache", "true")], move |state: State| {
-        let charge = &state.charge_state;
-        let percent =
-            |value: &Value| value.as_f64().filter(|percent| (0.0..=100.0).contains(percent));
-        let (level, usable) = (percent(&charge["battery_level"])?, &charge["usable_battery_level"]);
-        (state.vin.is_null() || state.vin == asked.as_str()).then_some(CarState {
-            at: millis(&charge["timestamp"])?,
+    read_object(url(&format!("{vin}/state"), &[("use_cache", "true")]), move |state: State| {
+        if state.vin != Loose::Missing && state.vin.text() != Some(asked.as_str()) {
+            return None;
+        }
+        let charge = state.charge_state.get()?;
+        let level = percent(charge.battery_level)?;
+        let usable = match charge.usable_battery_level {
+            Loose::Missing => level,
+            usable => percent(usable)?.min(level),
+        };
+        let outside = state.climate_state.get().and_then(|climate| climate.outside_temp.get());
+        Some(CarState {
+            at: millis(charge.timestamp)?,
             level,
-            usable: if usable.is_null() { level } else { percent(usable)?.min(level) },
-            limit: charge["charge_limit_soc"].as_f64()?,
-            charging: charging(charge),
-            whereabouts: whereabouts(&state.drive_state),
-            outside: state.climate_state["outside_temp"]
-                .as_f64()
-                .filter(|celsius| (-60.0..=60.0).contains(celsius)),
+            usable,
+            limit: charge.charge_limit_soc.get()?,
+            charging: charging(&charge),
+            whereabouts: whereabouts(&state.drive_state.get().unwrap_or_default()),
+            outside: outside.filter(|celsius| (-60.0..=60.0).contains(celsius)),
         })
     })
 }
 
-/// The latch, the cable type and the charge switch all misreport the plug; this field does not.
-fn charging(charge: &Value) -> Charging {
-    match charge["charging_state"].as_str() {
+fn percent(field: Loose<f64>) -> Option<f64> {
+    field.get().filter(|percent| (0.0..=100.0).contains(percent))
+}
+
+/// The latch, the cable type and the charge switch all misreport the plug; `charging_state` does not.
+fn charging(charge: &ChargeState) -> Charging {
+    match charge.charging_state.text() {
         Some("Disconnected") => Charging::Disconnected,
         Some("NoPower") => Charging::NoPower,
-        Some("Starting" | "Charging") => Charging::Flowing(
-            charge["charger_power"].as_f64().filter(|kw| *kw > 0.0 && *kw <= 1000.0),
-        ),
-        Some("Stopped") if charge["scheduled_charging_pending"] == true => Charging::Scheduled,
+        Some("Starting" | "Charging") => Charging::Flowing(power(charge)),
+        Some("Stopped") if charge.scheduled_charging_pending == Loose::Value(true) => {
+            Charging::Scheduled(seconds(charge.scheduled_charging_start_time))
+        }
         Some("Stopped") => Charging::Stopped,
         Some("Complete") => Charging::Complete,
         _ => Charging::Unknown,
     }
 }
 
-fn whereabouts(drive: &Value) -> Whereabouts {
-    // A car that is switched off reports no gear.
-    let in_gear = !(drive["shift_state"].is_null() || drive["shift_state"] == "P");
-    let rolling = drive["speed"].as_f64().is_some_and(|speed| speed != 0.0);
-    Whereabouts {
-        at: millis(&drive["timestamp"]),
-        position: position(drive),
-        moving: in_gear || rolling,
-    }
+/// The car reports whole kW, which is 30% off on a household socket. Volts and amps are finer.
+fn power(charge: &ChargeState) -> Option<f64> {
+    let reading = ChargerReading {
+        rounded_power: Kw(charge.charger_power.get()?),
+        volts: charge.charger_voltage.get(),
+        amps: charge.charger_actual_current.get(),
+        phases: charge.charger_phases.get(),
+    };
+    Some(reading.power().0).filter(|kw| *kw > 0.0 && *kw <= 1000.0)
 }
 
-fn position(object: &Value) -> Option<Position> {
-    Position::new(object["latitude"].as_f64(), object["longitude"].as_f64())
+fn whereabouts(drive: &DriveState) -> Whereabouts {
+    // A parked car may report no gear, an empty one, or a speed that is left over from its drive.
+    let reports_motion = match drive.shift_state.text() {
+        Some("D" | "R" | "N") => true,
+        Some("P") => false,
+        _ => drive.speed.get().is_some_and(|speed| speed != 0.0),
+    };
+    Whereabouts {
+        at: millis(drive.timestamp),
+        position: Position::new(drive.latitude.get(), drive.longitude.get()),
+        reports_motion,
+    }
 }
 
 /// Whether the car sleeps. The cached state goes on saying `online`, so only this route tells.
 pub fn sleep(vin: &Vin) -> Read<Sleep> {
-    read(&format!("{vin}/status"), &[], |body: Value| match body["status"].as_str()? {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Status {
+        status: Loose<String>,
+    }
+    read_object(url(&format!("{vin}/status"), &[]), |body: Status| match body.status.text()? {
         "asleep" | "waiting_for_sleep" => Some(Sleep::Asleep),
         _ => Some(Sleep::Awake),
     })
 }
 
-/// The saved place that the car is at.
+/// Where the car is, and the owner's name for that place.
 pub fn location(vin: &Vin) -> Read<Location> {
-    read(&format!("{vin}/location"), &[], |body: Value| {
-        let label = body["saved_location"].as_str().filter(|label| !label.is_empty());
-        Some(Location { position: position(&body), label: label.map(str::to_owned) })
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Place {
+        latitude: Loose<f64>,
+        longitude: Loose<f64>,
+        saved_location: Loose<String>,
+    }
+    read_object(url(&format!("{vin}/location"), &[]), |place: Place| {
+        Some(Location {
+            position: Position::new(place.latitude.get(), place.longitude.get()),
+            label: place.saved_location.get().filter(|label| !label.is_empty()),
+        })
     })
 }

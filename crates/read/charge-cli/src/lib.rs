@@ -1,8 +1,9 @@
-//! What `charge-poll` and `charge-status` share: the real world behind the seams, the reply
-//! envelope and the exit codes. It never decides anything about a car.
+//! What the charging binaries share: the real store, host, network and clock, for reading only; the
+//! JSON *envelope* around every reply; and the exit codes. It never has an effect on a car or a
+//! record, and never decides anything.
 
 mod live;
 mod output;
 
-pub use live::{Live, System, tunnel};
-pub use output::{Exit, Output, say, warn};
+pub use live::{Live, System};
+pub use output::{Exit, Output, Printout, parse_args};

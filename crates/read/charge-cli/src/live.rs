@@ -1,6 +1,5 @@
 //! The real disk, host, network, clock and randomness.
 
-use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use charge_survey::Sources;
@@ -52,21 +51,15 @@ pub struct Live {
     pub disk: PrivateDir,
 }
 
-/// The route through the config's gateway.
-pub fn tunnel(config: &Config) -> Result<Tunnel> {
-    Tunnel::new(&config.gateway_url, &config.gateway_roots()?)
-}
-
 impl Live {
-    /// Reads the config and opens the store. It connects to nothing.
-    pub fn open(config: Option<&Path>) -> Result<Self> {
-        let config = Config::load(config)?;
-        let tunnel = tunnel(&config)?;
+    /// Opens the store that a config names. It connects to nothing.
+    pub fn open(config: &Config) -> Result<Self> {
+        let tunnel = Tunnel::new(&config.gateway_url, &config.gateway_roots()?)?;
         let disk = PrivateDir::open(&config.checkout.data_dir)?;
-        Ok(Self { checkout: config.checkout, tunnel, system: System::default(), disk })
+        Ok(Self { checkout: config.checkout.clone(), tunnel, system: System::default(), disk })
     }
 
-    /// The seams for reading, on behalf of the store's owner.
+    /// The interfaces for reading, on behalf of the store's owner.
     pub fn sources(&self) -> Sources<'_> {
         Sources {
             disk: &self.disk,

@@ -1,9 +1,9 @@
-//! The reads that a plan rests on, made once for the survey and again for each preflight.
+//! The calendar and the fleet, which are read for the survey and again for each preflight.
 
 use std::time::Duration;
 
 use calendar_client::Page;
-use charge_planner::{Agenda, CarFacts, Due, HomeTime, Leg, Retained};
+use charge_planner::{Agenda, CarFacts, DaysAhead, HomeTime, Leg, Retained};
 use charge_types::{Clock, Code, Entry, FleetEntry, Reread, Result, Timestamp, Vin, limits};
 use enrollment::Fleet;
 use gate_records::{ChargeRecord, LegRef};
@@ -12,36 +12,33 @@ use gateway::{Answers, Batch, Reads, Ticket};
 use crate::{Authority, Sources};
 
 /// The fleet, and the agenda or the reason why the plan is held.
-pub(crate) struct Plan {
+pub(crate) struct Schedule {
     pub(crate) fleet: Result<Fleet>,
     pub(crate) agenda: Result<Agenda>,
     time: HomeTime,
 }
 
-pub(crate) struct PlanTickets {
+/// The two reads that a [`Schedule`] starts from.
+pub(crate) struct ScheduleReads {
     inventory: Ticket<Vec<FleetEntry>>,
     first_page: Ticket<Page>,
     time: HomeTime,
 }
 
-pub(crate) type RereadTickets<'a> = Vec<(&'a LegRef, Ticket<Reread>)>;
+pub(crate) type Rereads<'a> = Vec<(&'a LegRef, Ticket<Reread>)>;
 
-pub(crate) fn ask_rereads<'a>(
-    batch: &mut Batch,
-    record: Option<&'a ChargeRecord>,
-) -> RereadTickets<'a> {
-    let legs = record
-        .filter(|record| CarFacts::has_legs_to_reread(record))
-        .map(|record| record.legs().refs());
-    legs.unwrap_or_default()
-        .iter()
-        .map(|leg| (leg, batch.ask(calendar_client::reread(&leg.id))))
-        .collect()
+/// Asks again, by id, for each leg that a record's limit is up for.
+pub(crate) fn ask_rereads<'a>(batch: &mut Batch, record: Option<&'a ChargeRecord>) -> Rereads<'a> {
+    let Some(record) = record.filter(|record| CarFacts::has_legs_to_reread(record)) else {
+        return Vec::new();
+    };
+    let legs = record.legs().refs().iter();
+    legs.map(|leg| (leg, batch.ask(calendar_client::reread(&leg.id)))).collect()
 }
 
-impl PlanTickets {
+impl ScheduleReads {
     pub(crate) fn ask(batch: &mut Batch, time: HomeTime) -> Self {
-        let (from, to) = time.window();
+        let (from, to) = time.window(DaysAhead::TOMORROW);
         Self {
             inventory: batch.ask(tessie_client::inventory()),
             first_page: batch.ask(calendar_client::list(from, to, None)),
@@ -55,22 +52,18 @@ impl PlanTickets {
         sources: &Sources<'_>,
         authority: &Authority,
         deadline: Duration,
-    ) -> Plan {
-        let fleet = answers
-            .take(self.inventory)
-            .map_err(Into::into)
-            .and_then(|rows| authority.policy().admit(&rows));
-        let agenda = fleet.as_ref().map_err(Clone::clone).and_then(|fleet| {
-            let entries = list_window(
-                answers.take(self.first_page),
-                self.time.window(),
-                sources.network,
-                sources.clock,
-                deadline,
-            )?;
-            Agenda::new(&entries, &self.time, authority.enrollment(), fleet)
-        });
-        Plan { fleet, agenda, time: self.time }
+    ) -> Schedule {
+        let Self { inventory, first_page, time } = self;
+        let fleet = answers.take(inventory).map(|cars| authority.policy().admit(&cars));
+        let read_agenda = || {
+            let fleet = fleet.as_ref().map_err(|code| *code)?;
+            let (first_page, window) = (answers.take(first_page), time.window(DaysAhead::TOMORROW));
+            let entries =
+                list_window(first_page, window, sources.network, sources.clock, deadline)?;
+            Agenda::new(&entries, &time, authority.enrollment(), fleet)
+        };
+        let agenda = read_agenda();
+        Schedule { fleet: fleet.map_err(Into::into), agenda, time }
     }
 }
 
@@ -88,21 +81,25 @@ pub fn list_window(
         let Some(token) = &listing.next else { break };
         let read = calendar_client::list(from, to, Some(token));
         let page = read.alone(network, clock.until(deadline)).map_err(unfinished)?;
+        listing.entry_bytes += page.entry_bytes;
+        if listing.entry_bytes > limits::BLOCK_BYTES {
+            return Err(Code::TooManyLegs);
+        }
         listing.entries.extend(page.entries);
         listing.next = page.next;
     }
     if listing.next.is_some() { Err(Code::TooManyLegs) } else { Ok(listing.entries) }
 }
 
-impl Plan {
+impl Schedule {
     /// A car's legs: today's, and in the evening tomorrow's.
     pub(crate) fn legs_of<'a>(&'a self, vin: &'a Vin) -> impl Iterator<Item = &'a Leg> {
         let legs = self.agenda.iter().flat_map(|agenda| agenda.legs_of(vin));
-        legs.filter(|leg| self.time.evening || leg.due == Due::Today)
+        legs.filter(|leg| self.time.evening || leg.day == DaysAhead::TODAY)
     }
 
-    pub(crate) fn retained(&self, answers: &Answers, tickets: RereadTickets<'_>) -> Retained {
-        let rereads = tickets.into_iter().map(|(leg, ticket)| (leg, answers.take(ticket)));
+    pub(crate) fn retained(&self, answers: &Answers, rereads: Rereads<'_>) -> Retained {
+        let rereads = rereads.into_iter().map(|(leg, ticket)| (leg, answers.take(ticket)));
         Retained::new(rereads, self.agenda.as_ref().ok(), self.time.now)
     }
 }

@@ -1,13 +1,16 @@
 //! The contract's `estimate` operation: a forecast, which is never authority to act.
 
 use charge_planner::{allowances, charge_state, energy_code};
-use charge_types::{Code, Result, Timestamp, limits};
-use chrono::DateTime;
+use charge_types::{Charging, Code, Limit, Result, Timestamp, limits};
+use chrono::{DateTime, TimeDelta};
 use energy_estimate::{Celsius, Km, Leg, Trip, check_departure};
 use gateway::Batch;
 use serde::Serialize;
 
-use crate::{Authority, Sources, look};
+use crate::{Authority, CarReads, Sources};
+
+/// For a drive that has started, the drive engine sends a departure in the past.
+const EARLIEST_DEPARTURE: TimeDelta = TimeDelta::days(14);
 
 /// A trip to forecast.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,16 +32,17 @@ impl Question {
     }
 }
 
-/// The answer, with the wire's field names.
+/// The answer. The host's drive engine reads these very field names, and in silence plans no
+/// charging stop if one is missing.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Estimate {
     forecast_only: bool,
     /// The car's alias.
     pub vehicle: String,
     /// The measured capacity.
-    pub capacity_kwh: f64,
+    pub usable_capacity_kwh: f64,
     /// The measured consumption, without allowances.
-    pub consumption_kwh_per_km: f64,
+    pub measured_kwh_per_km: f64,
     /// The time of the older of those two measurements.
     pub measured_at: Timestamp,
     /// The trip's energy, with allowances and without the reserve.
@@ -46,7 +50,7 @@ pub struct Estimate {
     /// The charge that it takes with the reserve, which may pass 100.
     pub required_percent: u32,
     /// The charge expected at departure, if that can be known.
-    pub departure_percent: Option<f64>,
+    pub expected_departure_percent: Option<f64>,
     /// The fewest charging stops.
     pub stops: u32,
 }
@@ -54,33 +58,45 @@ pub struct Estimate {
 /// Forecasts one trip from the car's own measurements.
 pub fn estimate(sources: &Sources<'_>, question: &Question) -> Result<Estimate> {
     let authority = Authority::establish(sources)?;
-    check_departure(sources.clock.now(), question.departure).map_err(energy_code)?;
+    let now = sources.clock.now();
+    if question.departure < now - EARLIEST_DEPARTURE {
+        return Err(Code::DepartureInvalid.into());
+    }
+    check_departure(now, question.departure.max(now)).map_err(energy_code)?;
     let fleet = authority.fleet(sources)?;
     let (car, mut batch) = (fleet.require(&question.vehicle)?, Batch::default());
-    let mut asked = look(&mut batch, &car.vin);
-    asked.measure(&mut batch, sources.clock.now());
-    let (observation, measurements) =
-        asked.take(&batch.run(sources.network, limits::PLANNING), sources.clock.now());
+    let mut reads = CarReads::ask(&mut batch, &car.vin);
+    reads.measure(&mut batch, now);
+    let answers = batch.run(sources.network, limits::PLANNING);
+    let read_at = sources.clock.now();
+    let replies = reads.take(&answers, read_at);
     authority.fence(sources)?;
 
-    let (observation, enrollment) = (observation?, authority.enrollment());
-    let state = charge_state(&observation.state, observation.limit()?, enrollment);
+    let (observation, enrollment) = (replies.observation?, authority.enrollment());
+    let level = observation.usable_charge();
+    let state = match observation.limit() {
+        Ok(limit) => charge_state(observation.state.charging, level, limit, enrollment),
+        // The measurements still hold. Only the charge at departure is unknown.
+        Err(Code::StateStale) => charge_state(Charging::Unknown, level, Limit::FULL, enrollment),
+        Err(code) => return Err(code.into()),
+    };
     let trip = Trip {
         legs: vec![Leg { distance: question.distance, duration: None }],
         outside: observation.state.outside.map(Celsius),
     };
-    let forecast = measurements?
-        .estimate(&trip, allowances(enrollment), &state, question.departure)
+    let forecast = replies
+        .measurements?
+        .estimate(&trip, allowances(enrollment), &state, question.departure.max(read_at))
         .map_err(energy_code)?;
     Ok(Estimate {
         forecast_only: true,
         vehicle: car.alias.clone(),
-        capacity_kwh: forecast.capacity.0,
-        consumption_kwh_per_km: forecast.consumption.0,
+        usable_capacity_kwh: forecast.capacity.0,
+        measured_kwh_per_km: forecast.consumption.0,
         measured_at: forecast.measured_at,
         energy_kwh: forecast.demand.energy.0,
         required_percent: forecast.demand.required,
-        departure_percent: forecast.departure.map(|percent| percent.0),
+        expected_departure_percent: forecast.departure.map(|percent| percent.0),
         stops: forecast.stops,
     })
 }

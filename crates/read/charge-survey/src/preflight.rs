@@ -1,26 +1,26 @@
 //! Reading again, just before a command, everything that it was decided on.
 
 use charge_planner::{CarFacts, HomeTime};
-use charge_types::{Code, Limit, limits};
+use charge_types::{CarState, Code, Limit, limits};
 use gateway::Batch;
 
-use crate::calendar::{PlanTickets, ask_rereads};
+use crate::calendar::{ScheduleReads, ask_rereads};
 use crate::{Authority, Sources};
 
-/// The facts behind one car's command.
+/// The facts behind one car's command, ready to be checked again.
 #[derive(Clone, Copy)]
 pub struct Preflight<'a> {
-    /// The moment of the survey.
+    /// The time of the survey.
     pub time: HomeTime,
     /// The car as surveyed.
     pub car: &'a CarFacts,
 }
 
 /// Why a command must not be sent after all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PreflightFailure {
-    /// The car shows another limit, so the owner has changed it.
-    Overridden(Limit),
+    /// This state shows another limit, so the owner has changed it.
+    Overridden(CarState),
     /// Something else has changed or cannot be read.
     Unsure(Code),
 }
@@ -43,34 +43,31 @@ impl Preflight<'_> {
     ) -> Result<(), PreflightFailure> {
         let (car, deadline) = (self.car, sources.clock.monotonic() + limits::READ);
         let mut batch = Batch::default();
-        let tickets = PlanTickets::ask(&mut batch, self.time);
+        let reads = ScheduleReads::ask(&mut batch, self.time);
         let rereads = ask_rereads(&mut batch, car.record.as_ref());
         let state = batch.ask(tessie_client::state(&car.vehicle.vin));
         let answers = batch.run(sources.network, limits::READ);
 
         // The limit comes first: an override must be recorded whatever else has failed.
         let state = answers.take(state)?;
-        let shown = car.observed()?.0.later_limit(state, sources.clock.now())?;
-        if shown != from {
-            return Err(PreflightFailure::Overridden(shown));
+        let (surveyed, _) = car.observed()?;
+        if surveyed.later_limit(state, sources.clock.now())? != from {
+            return Err(PreflightFailure::Overridden(state));
         }
-        let plan = tickets.take(&answers, sources, authority, deadline);
-        plan.agenda.as_ref().map_err(|refusal| refusal.code)?;
-        let retained = plan.retained(&answers, rereads);
-        let is_unchanged = plan
-            .fleet
-            .as_ref()
-            .is_ok_and(|fleet| fleet.get(&car.vehicle.vin) == Some(&car.vehicle))
-            && plan.legs_of(&car.vehicle.vin).eq(car
-                .itinerary
-                .legs()
-                .iter()
-                .map(|planned| &planned.leg))
-            && retained == car.retained;
-        if is_unchanged {
+        let schedule = reads.take(&answers, sources, authority, deadline);
+        if let Err(refusal) = &schedule.agenda {
+            return Err(refusal.code.into());
+        }
+        let vin = &car.vehicle.vin;
+        let is_same_car =
+            schedule.fleet.as_ref().is_ok_and(|fleet| fleet.get(vin) == Some(&car.vehicle));
+        let has_same_legs =
+            schedule.legs_of(vin).eq(car.itinerary.legs().iter().map(|planned| &planned.leg));
+        let retained = schedule.retained(&answers, rereads);
+        if is_same_car && has_same_legs && retained == car.retained {
             Ok(())
         } else {
-            Err(retained.unknown.unwrap_or(Code::FactsChanged).into())
+            Err(retained.failure.unwrap_or(Code::FactsChanged).into())
         }
     }
 }

@@ -14,20 +14,23 @@ pub fn recovered(
     authority: &Authority,
     gates: &Gates,
 ) -> Result<Vec<ChargeRecord>> {
-    gates.charges.iter().map(|record| recover(store, authority, record)).collect()
+    let recover_if_current = |record: &ChargeRecord| {
+        if authority.is_current(record) { recover(store, record) } else { Ok(record.clone()) }
+    };
+    gates.charges.iter().map(|record| recover_if_current(record)).collect()
 }
 
-fn recover(store: Store<'_>, authority: &Authority, record: &ChargeRecord) -> Result<ChargeRecord> {
+/// The same for one record, whatever its epoch.
+pub fn recover(store: Store<'_>, record: &ChargeRecord) -> Result<ChargeRecord> {
     let recovered = match record.held(Hold::Uncertain) {
-        _ if *record.epoch() != authority.enrollment().enrollment_id => None,
         None => record.rolled_back(),
         Some(attempt) => {
             let intent =
                 Journal::intent(record.owner_chat(), &attempt.request_id, record.vin(), attempt.to);
-            let accepted_at = store
-                .load::<Journal>(&intent.name())?
-                .map(|journal| journal.acceptance_of(&intent));
-            accepted_at.transpose()?.flatten().and_then(|at| record.accepted(at))
+            match store.load::<Journal>(&intent.name())? {
+                Some(journal) => journal.acceptance_of(&intent)?.and_then(|at| record.accepted(at)),
+                None => None,
+            }
         }
     };
     Ok(recovered.unwrap_or_else(|| record.clone()))

@@ -119,6 +119,10 @@ impl MemoryDisk {
         self.volatile = self.durable.clone();
     }
 
+    pub(crate) fn temporary_files(&self) -> usize {
+        self.staged.len()
+    }
+
     pub(crate) fn unsynced_renames(&self) -> usize {
         self.unsynced.len()
     }

@@ -30,6 +30,7 @@ pub(crate) struct MemoryHost {
     pub(crate) enrollment: Value,
     pub(crate) withdrawal: Option<Withdrawal>,
     pub(crate) watcher: Watcher,
+    pub(crate) has_outbox: bool,
     home: HomeZone,
     epochs: u32,
     /// The policy's bytes while it is enrolled, which every fence reads.
@@ -39,7 +40,15 @@ pub(crate) struct MemoryHost {
 impl MemoryHost {
     pub(crate) fn new(home: HomeZone, enrollment: Value) -> Self {
         let (watcher, enrolled) = (Watcher::Sends, Vec::new());
-        let mut host = Self { enrollment, withdrawal: None, watcher, home, epochs: 0, enrolled };
+        let mut host = Self {
+            enrollment,
+            withdrawal: None,
+            watcher,
+            has_outbox: true,
+            home,
+            epochs: 0,
+            enrolled,
+        };
         host.begin_epoch();
         host
     }

@@ -159,7 +159,7 @@ impl Household {
         world.advance(wait);
         let mut news = Vec::new();
         for car in 0..world.cars.len() {
-            use_car(&mut world, car, self.faults, days, rng);
+            use_car(&mut world, car, days, rng);
             if slot < self.busy_until && rng.f64() < 1.5 * days {
                 news.extend(trips::book(&mut world, car, rng));
             }
@@ -219,14 +219,12 @@ impl Household {
 }
 
 /// Errands and the cable, for a car that is parked at home.
-fn use_car(world: &mut World, car: usize, faults: Faults, days: f64, rng: &mut Rng) {
+fn use_car(world: &mut World, car: usize, days: f64, rng: &mut Rng) {
     let (now, car) = (world.now, &mut world.cars[car]);
-    // Only a fault lets a car sleep past the age that a cached state may have.
-    let is_restless = faults == Faults::Off && now - car.busy_at > TimeDelta::hours(48);
     if car.moving || !car.at.is_home() {
         return;
     }
-    if is_restless || rng.f64() < days {
+    if rng.f64() < days {
         (car.level, car.busy_at) = ((car.level - 15.0 * rng.f64()).max(5.0), now);
         car.plug = pick(rng, &[Plug::In, Plug::Out, Plug::Scheduled, Plug::Stopped, Plug::NoPower]);
     } else if car.plug != Plug::In && rng.u32(..6) == 0 {

@@ -13,6 +13,7 @@ mod disk;
 mod failures;
 mod host;
 mod household;
+mod reading;
 mod rig;
 mod scenarios;
 mod seams;

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard};
 use charge_sim::{Shared, StoreView, World};
 use charge_survey::Sources;
 use charge_types::{HomeZone, Limit, Result, Timestamp};
-use charge_workflow::{Effects, Report};
+use charge_workflow::{Effects, RefusedPoll, Report};
 use chrono::TimeDelta;
 use serde_json::{Value, json};
 
@@ -16,7 +16,7 @@ use crate::host::{MemoryHost, Withdrawal};
 use crate::{Topic, Violation};
 
 /// The poll under test: [`charge_workflow::poll`], or a wrapper that sabotages it.
-pub type Poll<'a> = &'a dyn Fn(&Sources<'_>, &Effects<'_>) -> Result<Report>;
+pub type Poll<'a> = &'a (dyn Fn(&Sources<'_>, &Effects<'_>) -> Result<Report, RefusedPoll> + Sync);
 
 /// What happens at one I/O point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,8 @@ pub(crate) enum Interruption {
     Kill,
     /// The machine dies, and keeps the unsynced renames whose bits are set.
     PowerCut(u32),
+    /// SIGTERM arrives.
+    Signal,
     /// The call fails with no effect.
     ErrorBefore,
     /// The call takes effect and reports a failure.
@@ -51,6 +53,10 @@ pub(crate) struct Machine {
     /// The interruptions of the next run, each with its point.
     pub(crate) planned: Vec<(usize, Interruption)>,
     pub(crate) is_dead: bool,
+    pub(crate) defers_signals: bool,
+    pub(crate) is_asked_to_stop: bool,
+    /// The temporary files that were there when the run began.
+    pub(crate) leftovers: usize,
     /// Whether a fault has struck since the last repair.
     pub(crate) is_troubled: bool,
     pub(crate) trace: Option<Vec<String>>,
@@ -104,6 +110,9 @@ impl Rig {
             points: 0,
             planned: Vec::new(),
             is_dead: false,
+            defers_signals: false,
+            is_asked_to_stop: false,
+            leftovers: 0,
             is_troubled: false,
             trace: None,
         };
@@ -157,11 +166,16 @@ impl Rig {
             scene.world.home.local(scene.now)
         });
         self.machine().note(format_args!("{time} {operation:?}"));
-        self.machine().points = 0;
+        {
+            let mut machine = self.machine();
+            (machine.points, machine.leftovers) = (0, machine.disk.temporary_files());
+        }
 
         let sources = Sources { disk: self, host: self, network: self, clock: self, caller: None };
-        let result =
-            product(&sources, &Effects { disk: self, commands: self, outbox: self, ids: self });
+        let result = product(
+            &sources,
+            &Effects { disk: self, commands: self, outbox: self, ids: self, signals: self },
+        );
 
         let (mut machine, mut world) = (self.machine(), self.world.lock());
         let output = match &result {
@@ -176,7 +190,7 @@ impl Rig {
         }
         let output = Some(output).filter(|_| !machine.is_dead);
         machine.check(&world, |checker, scene| checker.end(output, scene));
-        machine.is_dead = false;
+        (machine.is_dead, machine.is_asked_to_stop) = (false, false);
         machine.planned.clear();
         world.log.clear();
         world.violations.clear();

@@ -1,6 +1,6 @@
 //! The operations that a sweep interrupts, each with the moment just before it.
 
-use charge_sim::{Act, Plug, World};
+use charge_sim::{Plug, TunnelFault, World};
 use charge_types::HomeZone;
 
 use crate::Violation;
@@ -72,7 +72,7 @@ impl Scenario {
                 change(&rig, &|world| world.advance_to(1, "17:00"));
             }
             Self::CheckpointRecovery => {
-                change(&rig, &|world| world.once("/vehicles", 2, Act::Drop));
+                change(&rig, &|world| world.tunnel_faults.push_back(TunnelFault::Refused));
                 poll(&rig)?;
             }
             Self::ReadbackRecovery => {

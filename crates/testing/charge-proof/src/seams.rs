@@ -1,15 +1,17 @@
-//! The product's seams. Every call is a counted I/O point that can be interrupted, and the
-//! checker sees every effect as it happens. After a crash every seam is dead.
+//! The product's interfaces. Every call is a counted I/O point that can be interrupted, and the
+//! checker sees every effect as it happens. After a crash every one is dead.
 
 use std::fmt;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use charge_sim::Watcher;
 use charge_types::{Clock, Code, Hex32, Ids, Refusal, Result, Timestamp};
 use chrono::TimeDelta;
 use gate_store::{Lock, Placement, ReadDisk, WriteDisk};
-use gateway::{Commands, Reads, Reply};
+use gateway::{Commands, Connection, Deliver, Reads, Reply};
 use nanoclaw_host::{Host, MainGroup, Outbox, Registry};
+use stop_signals::StopSignals;
 
 use crate::Topic;
 use crate::checker::Scene;
@@ -27,63 +29,96 @@ enum Purpose {
 
 /// What becomes of a call.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Fate {
+enum CallResult {
     Works,
     Fails,
     WorksAndFails,
 }
 
 impl Machine {
-    fn point(&mut self, purpose: Purpose, call: fmt::Arguments<'_>) -> Fate {
+    fn point(&mut self, purpose: Purpose, call: fmt::Arguments<'_>) -> CallResult {
         if self.is_dead {
-            return Fate::Fails;
+            return CallResult::Fails;
         }
         let point = self.points;
         self.points += 1;
         let planned = self.planned.iter().find(|(at, _)| *at == point).map(|(_, what)| *what);
-        let fate = planned.map_or(Fate::Works, |interruption| {
+        let result = planned.map_or(CallResult::Works, |interruption| {
             self.note(format_args!("  !! {interruption:?} at point {point}: {call}"));
             self.interrupt(interruption)
         });
         if purpose == Purpose::Other {
             self.checker.fence_is_due(self.host.granted());
         }
-        fate
+        result
     }
 
-    fn interrupt(&mut self, interruption: Interruption) -> Fate {
-        let (name, fate) = match interruption {
+    fn interrupt(&mut self, interruption: Interruption) -> CallResult {
+        let (name, result) = match interruption {
             Interruption::Kill => {
                 self.is_dead = true;
-                ("kill", Fate::Fails)
+                ("kill", CallResult::Fails)
             }
             Interruption::PowerCut(kept) => {
                 self.is_dead = true;
                 self.disk.cut_power(kept);
-                ("power cut", Fate::Fails)
+                ("power cut", CallResult::Fails)
             }
-            Interruption::ErrorBefore => ("error before the effect", Fate::Fails),
-            Interruption::ErrorAfter => ("error after the effect", Fate::WorksAndFails),
+            Interruption::Signal => {
+                self.is_asked_to_stop = true;
+                if !self.defers_signals {
+                    self.stop();
+                }
+                self.checker.interrupted(false);
+                self.checker.tally.count(Topic::Faults, "signal");
+                return if self.is_dead { CallResult::Fails } else { CallResult::Works };
+            }
+            Interruption::ErrorBefore => ("error before the effect", CallResult::Fails),
+            Interruption::ErrorAfter => ("error after the effect", CallResult::WorksAndFails),
             Interruption::DiskFills => {
                 self.disk.is_full = true;
-                ("full disk in a run", Fate::Works)
+                ("full disk in a run", CallResult::Works)
             }
             Interruption::Withdraw(how) => {
                 self.host.withdrawal = Some(how);
-                ("authority withdrawn in a run", Fate::Works)
+                ("authority withdrawn in a run", CallResult::Works)
             }
             Interruption::NewEpoch => {
                 self.host.begin_epoch();
-                ("new epoch in a run", Fate::Works)
+                ("new epoch in a run", CallResult::Works)
             }
             Interruption::ClockStep(seconds) => {
                 self.skew += TimeDelta::seconds(seconds);
-                ("clock step in a run", Fate::Works)
+                ("clock step in a run", CallResult::Works)
             }
         };
-        self.checker.interrupted(fate != Fate::Works);
+        self.checker.interrupted(result != CallResult::Works);
         self.checker.tally.count(Topic::Faults, name);
-        fate
+        result
+    }
+
+    /// The process ends by a signal, which unlike a crash is no excuse for anything.
+    fn stop(&mut self) {
+        self.is_dead = true;
+        self.checker.stopped_by_signal(self.disk.temporary_files() - self.leftovers);
+    }
+}
+
+impl StopSignals for Rig {
+    fn defer(&self) {
+        self.machine().defers_signals = true;
+    }
+
+    fn is_requested(&self) -> bool {
+        self.machine().is_asked_to_stop
+    }
+
+    fn resume(&self) {
+        let mut machine = self.machine();
+        machine.defers_signals = false;
+        if machine.is_asked_to_stop && !machine.is_dead {
+            machine.stop();
+        }
     }
 }
 
@@ -98,9 +133,9 @@ impl Rig {
     ) -> Result<T> {
         let mut machine = self.machine();
         match machine.point(purpose, call) {
-            Fate::Works => effect(&mut machine),
-            Fate::Fails => Err(code.into()),
-            Fate::WorksAndFails => effect(&mut machine).and(Err(code.into())),
+            CallResult::Works => effect(&mut machine),
+            CallResult::Fails => Err(code.into()),
+            CallResult::WorksAndFails => effect(&mut machine).and(Err(code.into())),
         }
     }
 
@@ -187,6 +222,17 @@ impl Host for Rig {
 }
 
 impl Outbox for Rig {
+    fn check(&self, _: &MainGroup) -> Result<()> {
+        self.call(
+            Purpose::Other,
+            Code::OutboxUnavailable,
+            format_args!("check outbox"),
+            |machine| {
+                if machine.host.has_outbox { Ok(()) } else { Err(Code::OutboxUnavailable.into()) }
+            },
+        )
+    }
+
     fn send(&self, to: &MainGroup, _: &Hex32, text: &str, wait: Duration, _: &dyn Clock) -> bool {
         // Nothing can see a clock step that comes with the send itself.
         let now = self.now();
@@ -220,16 +266,19 @@ impl Ids for Rig {
 }
 
 impl Reads for Rig {
-    fn get_all(&self, urls: &[String], budget: Duration) -> Vec<Result<Reply, Code>> {
+    fn get_all(&self, urls: &[String], budget: Duration, deliver: &Deliver<'_>) {
         let mut machine = self.machine();
-        let fates: Vec<_> =
+        let results: Vec<_> =
             urls.iter().map(|url| machine.point(Purpose::Other, format_args!("{url}"))).collect();
         if machine.is_dead {
-            return urls.iter().map(|_| Err(Code::GatewayUnreachable)).collect();
+            return (0..urls.len()).for_each(|index| deliver(index, Err(Code::GatewayUnreachable)));
         }
-        let mut replies = self.world.get_all(urls, budget);
-        for ((reply, fate), url) in replies.iter_mut().zip(fates).zip(urls) {
-            if fate != Fate::Works {
+        // The world answers in order.
+        let replies = Mutex::new(Vec::new());
+        self.world.get_all(urls, budget, &|_, reply| replies.lock().unwrap().push(reply));
+        let mut replies = replies.into_inner().unwrap();
+        for ((reply, result), url) in replies.iter_mut().zip(results).zip(urls) {
+            if result != CallResult::Works {
                 *reply = Err(Code::GatewayUnreachable);
             }
             let status = reply.as_ref().map(|reply| reply.status);
@@ -238,25 +287,43 @@ impl Reads for Rig {
             }
         }
         machine.check(&self.world.lock(), |checker, scene| checker.replies(urls, &replies, scene));
-        replies
+        replies.into_iter().enumerate().for_each(|(index, reply)| deliver(index, reply));
     }
 }
 
 impl Commands for Rig {
-    fn post(&self, url: &str) -> Result<Reply, Code> {
-        let mut machine = self.machine();
-        let fate = machine.point(Purpose::Effect, format_args!("POST"));
+    fn connect(&self, base: &str) -> Box<dyn Connection + '_> {
+        Box::new(RigConnection { rig: self, inner: self.world.connect(base) })
+    }
+}
+
+struct RigConnection<'a> {
+    rig: &'a Rig,
+    inner: Box<dyn Connection + 'a>,
+}
+
+impl Connection for RigConnection<'_> {
+    fn check_open(&mut self) -> Result<(), Code> {
+        match self.rig.machine().point(Purpose::Other, format_args!("open the tunnel")) {
+            CallResult::Works => self.inner.check_open(),
+            CallResult::Fails | CallResult::WorksAndFails => Err(Code::GatewayUnreachable),
+        }
+    }
+
+    fn post(self: Box<Self>, url: &str) -> Result<Reply, Code> {
+        let (mut machine, world) = (self.rig.machine(), &self.rig.world);
+        let result = machine.point(Purpose::Effect, format_args!("POST"));
         if machine.is_dead {
             return Err(Code::GatewayUnreachable);
         }
-        let post = machine.check(&self.world.lock(), |checker, scene| checker.command(url, scene));
-        let reply = match fate {
-            Fate::Works => self.world.post(url),
-            Fate::Fails => Err(Code::GatewayUnreachable),
-            Fate::WorksAndFails => self.world.post(url).and(Err(Code::GatewayUnreachable)),
+        let post = machine.check(&world.lock(), |checker, scene| checker.command(url, scene));
+        let reply = match result {
+            CallResult::Works => self.inner.post(url),
+            CallResult::Fails => Err(Code::GatewayUnreachable),
+            CallResult::WorksAndFails => self.inner.post(url).and(Err(Code::GatewayUnreachable)),
         };
         machine.note(format_args!("  POST {url} -> {:?}", reply.as_ref().map(|it| it.status)));
-        machine.checker.answered(&post, reply.as_ref().ok(), &self.world.lock());
+        machine.checker.answered(&post, reply.as_ref().ok(), &world.lock());
         reply
     }
 }

@@ -70,6 +70,7 @@ fn interrupt(
     let cuts = (0..2 << start.machine().disk.unsynced_renames()).map(Interruption::PowerCut);
     let others = [
         Interruption::Kill,
+        Interruption::Signal,
         Interruption::ErrorBefore,
         Interruption::ErrorAfter,
         Interruption::DiskFills,

@@ -1,6 +1,7 @@
 //! A calendar that keeps changing.
 
 use charge_sim::{Event, HOME, Presence, World};
+use charge_types::Timestamp;
 use chrono::TimeDelta;
 use fastrand::Rng;
 
@@ -15,10 +16,10 @@ pub(crate) fn book(world: &mut World, car: usize, rng: &mut Rng) -> Option<Strin
         2 => ("long day", world.at(day, "10:00"), world.at(day, "19:00")),
         _ => ("day trip", world.at(day, "08:10"), world.at(day, "13:00")),
     };
-    let is_taken = |event: &Event| {
+    let is_later = |event: &Event| {
         event.driven_by == Some(car) && event.presence == Presence::Live && event.end > out
     };
-    if world.events.iter().any(is_taken) {
+    if world.events.iter().any(is_later) {
         return None;
     }
     let (journey, km) = (format!("j{}", world.events.len()), rng.u32(40..=250));
@@ -32,6 +33,20 @@ pub(crate) fn book(world: &mut World, car: usize, rng: &mut Rng) -> Option<Strin
         });
     }
     Some(format!("{journey}: {kind} of car {car}, {km} km each way, in {day} days"))
+}
+
+/// Whether a leg's car is on another journey at some time in a span. No car is in two places.
+fn is_taken(world: &World, leg: &Event, from: Timestamp, to: Timestamp) -> bool {
+    let others = || {
+        world.events.iter().filter(|other| {
+            other.driver == leg.driver
+                && other.presence == Presence::Live
+                && other.journey != leg.journey
+        })
+    };
+    let ends_after =
+        |journey: &str| others().any(|other| other.journey == journey && other.end > from);
+    others().any(|other| other.start < to && ends_after(&other.journey))
 }
 
 /// Books a drive tomorrow in somebody else's car.
@@ -79,6 +94,9 @@ pub(crate) fn change(world: &mut World, rng: &mut Rng) -> Option<String> {
         3 => {
             // A detour on the way back makes the trip longer, which can call for a second raise.
             let last = legs.iter().max_by_key(|leg| leg.end).filter(|leg| leg.to == HOME)?;
+            if is_taken(world, last, last.end, last.end + TimeDelta::hours(2)) {
+                return None;
+            }
             let (errand, shop) = (format!("j{serial}"), format!("Shop, km {}", rng.u32(10..40)));
             for (leg, from, to, after) in
                 [("outbound", HOME, &*shop, 20), ("return", &shop, HOME, 60)]
@@ -94,6 +112,11 @@ pub(crate) fn change(world: &mut World, rng: &mut Rng) -> Option<String> {
         }
         _ => {
             let by = TimeDelta::hours(pick(rng, &[-1, 1, 2, 24]));
+            let (first, last) =
+                (legs.iter().map(|leg| leg.start).min()?, legs.iter().map(|leg| leg.end).max()?);
+            if legs.iter().any(|leg| is_taken(world, leg, first + by, last + by)) {
+                return None;
+            }
             world.events.iter_mut().filter(|event| is_leg(event)).for_each(|leg| leg.shift(by));
             "moved"
         }

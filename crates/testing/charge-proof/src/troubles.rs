@@ -1,6 +1,6 @@
 //! The faults that strike a household, and their repair.
 
-use charge_sim::{Act, Event, OWNER, Presence, Rule, Watcher, World, digest};
+use charge_sim::{Act, Event, OWNER, Presence, Rule, TunnelFault, Watcher, World, digest};
 use chrono::TimeDelta;
 use fastrand::Rng;
 use serde_json::json;
@@ -18,11 +18,11 @@ const POINTS: usize = 100;
 pub(crate) fn strike(machine: &mut Machine, world: &mut World, rng: &mut Rng) {
     let car = rng.usize(..world.cars.len());
     machine.is_troubled = true;
-    let kind = match rng.u32(..40) {
+    let kind = match rng.u32(..43) {
         0..16 => {
             let (kind, matching, acts) = failures::any(rng);
             let skip = if matching == "POST" { 0 } else { rng.usize(..3) };
-            let times = pick(rng, &[1, 2, usize::MAX]);
+            let times = pick(rng, &[1, 3, 6, usize::MAX]);
             let rule = |act| Rule { matching: matching.to_owned(), skip, times, act };
             world.rules.extend(acts.into_iter().map(rule));
             kind
@@ -65,6 +65,14 @@ pub(crate) fn strike(machine: &mut Machine, world: &mut World, rng: &mut Rng) {
             machine.disk.cut_power(rng.u32(..));
             "power cut between runs"
         }
+        38 | 39 => {
+            world.tunnel_faults.push_back(pick(rng, &[TunnelFault::Refused, TunnelFault::Closed]));
+            "the command's tunnel fails"
+        }
+        40 => {
+            machine.host.has_outbox = false;
+            "outbox missing"
+        }
         _ => change_under_preflight(world, car, rng),
     };
     machine.note(format_args!("-- fault: {kind}"));
@@ -79,7 +87,9 @@ pub(crate) fn repair(machine: &mut Machine, world: &mut World) {
     machine.disk.damaged.clear();
     (machine.disk.is_full, machine.skew) = (false, TimeDelta::zero());
     (machine.host.withdrawal, machine.host.watcher) = (None, Watcher::Sends);
+    machine.host.has_outbox = true;
     world.rules.clear();
+    world.tunnel_faults.clear();
     world.cars.iter_mut().for_each(|car| car.cache_lag = TimeDelta::zero());
     for spoilt in world.events.iter_mut().filter(|event| event.patch.is_some()) {
         spoilt.presence = Presence::Cancelled;
@@ -87,7 +97,7 @@ pub(crate) fn repair(machine: &mut Machine, world: &mut World) {
 }
 
 fn interruption(rng: &mut Rng) -> Interruption {
-    match rng.u32(..13) {
+    match rng.u32(..16) {
         0 | 1 => Interruption::Kill,
         2 | 3 => Interruption::PowerCut(rng.u32(..)),
         4 | 5 => Interruption::ErrorBefore,
@@ -95,6 +105,7 @@ fn interruption(rng: &mut Rng) -> Interruption {
         8 | 9 => Interruption::Withdraw(pick(rng, &Withdrawal::ALL)),
         10 => Interruption::NewEpoch,
         11 => Interruption::DiskFills,
+        12..15 => Interruption::Signal,
         _ => Interruption::ClockStep(clock_step(rng)),
     }
 }

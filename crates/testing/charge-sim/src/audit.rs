@@ -31,6 +31,11 @@ impl Audit {
         Self { store, used: HashSet::new() }
     }
 
+    /// For when the reservations have been given other names.
+    pub(crate) fn forget_notices(&mut self) {
+        self.used.retain(|name| !name.starts_with("charge-notice-"));
+    }
+
     pub(crate) fn request(&mut self, call: &Call) -> Result<(), &'static str> {
         let is_command = call.path.contains("/command/");
         if call.query("use_cache") == Some("false") || call.path.ends_with("/wake") {

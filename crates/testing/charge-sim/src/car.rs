@@ -61,6 +61,8 @@ pub struct Car {
     pub plug: Plug,
     /// Whether its owner plugs it in on coming home.
     pub plugs_in_at_home: bool,
+    /// When a `Scheduled` or `Stopped` car starts to charge by itself, if it does.
+    pub charges_from: Option<Timestamp>,
     /// The power of its charger.
     pub power_kw: f64,
     /// Where it is.
@@ -97,6 +99,7 @@ impl Car {
             limit: 80,
             plug: Plug::In,
             plugs_in_at_home: true,
+            charges_from: None,
             power_kw: 11.0,
             at: Spot::default(),
             moving: false,
@@ -156,6 +159,11 @@ impl Car {
         to: Timestamp,
         drives: impl Iterator<Item = &'a Event>,
     ) {
+        if self.charges_from.take_if(|start| *start <= from).is_some()
+            && matches!(self.plug, Plug::Scheduled | Plug::Stopped)
+        {
+            self.plug = Plug::In;
+        }
         if self.is_charging() {
             let kwh = self.power_kw * CHARGING_EFFICIENCY * (to - from).as_seconds_f64() / 3600.0;
             self.level = (self.level + kwh / self.capacity_kwh * 100.0).min(self.limit.into());

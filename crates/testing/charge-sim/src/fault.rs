@@ -55,6 +55,15 @@ impl Act {
     }
 }
 
+/// What happens to a new connection, before any request is made on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TunnelFault {
+    /// The gateway answers CONNECT with 502.
+    Refused,
+    /// It opens, through TLS, and the gateway closes it at once.
+    Closed,
+}
+
 /// An act, and the requests that it applies to.
 #[derive(Clone)]
 pub struct Rule {

@@ -1,13 +1,14 @@
-//! The world behind the product's seams, in process and on the simulated clock.
+//! The world behind the product's interfaces, in process and on the simulated clock.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use charge_types::{Clock, Code, Hex32, Ids, Timestamp, limits};
-use gateway::{Commands, Reads, Reply};
+use gateway::{Attempts, Commands, Connection, Deliver, Failure, Reads, Reply, read_with_retries};
+use stop_signals::StopSignals;
 
-use crate::World;
 use crate::world::Wire;
+use crate::{TunnelFault, World};
 
 /// A handle on the world.
 #[derive(Clone)]
@@ -27,54 +28,87 @@ impl Shared {
     }
 }
 
-/// One exchange, and how long its client waited.
-fn call(
-    world: &mut World,
-    method: &str,
-    url: &str,
-    timeout: Duration,
-) -> (Duration, Result<Reply, Code>) {
-    match world.exchange(method, url) {
-        (_, Wire::Trickle) => (timeout, Err(Code::ProviderTimeout)),
-        (delay, _) if delay >= timeout => (timeout, Err(Code::ProviderTimeout)),
-        (delay, Wire::Reply(status, body)) => (delay, Ok(Reply { status, body })),
-        (delay, Wire::Closed) => (delay, Err(Code::GatewayUnreachable)),
-        (delay, Wire::Flood) => (delay, Err(Code::ReplyTooLarge)),
+/// The tries at one URL. Time is only added up here, since reads run side by side.
+struct Call<'a> {
+    world: &'a mut World,
+    method: &'a str,
+    url: &'a str,
+    waited: Duration,
+}
+
+impl Attempts for Call<'_> {
+    fn get(&mut self, timeout: Duration) -> Result<Reply, Failure> {
+        let (delay, wire) = self.world.exchange(self.method, self.url);
+        if delay >= timeout || matches!(wire, Wire::Trickle) {
+            self.waited += timeout;
+            return Err(Failure::Final(Code::ProviderTimeout));
+        }
+        self.waited += delay;
+        match wire {
+            Wire::Reply(status, body) => Ok(Reply { status, body }),
+            Wire::Flood => Err(Failure::Final(Code::ReplyTooLarge)),
+            Wire::Closed | Wire::Trickle => Err(Failure::Broken),
+        }
+    }
+
+    fn pause(&mut self, duration: Duration) {
+        self.waited += duration;
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.waited
     }
 }
 
 impl Reads for Shared {
-    fn get_all(&self, urls: &[String], budget: Duration) -> Vec<Result<Reply, Code>> {
+    fn get_all(&self, urls: &[String], budget: Duration, deliver: &Deliver<'_>) {
         let (mut world, mut slowest) = (self.lock(), Duration::ZERO);
-        let get = |url: &String| {
-            if budget.is_zero() {
-                return Err(Code::Deferred);
-            }
-            let (waited, result) = call(&mut world, "GET", url, budget.min(limits::READ));
-            slowest = slowest.max(waited);
-            result.map_err(|code| {
-                if code == Code::ProviderTimeout && budget < limits::READ {
-                    Code::Deferred
-                } else {
-                    code
-                }
-            })
-        };
-        let results = urls.iter().map(get).collect();
+        for (index, url) in urls.iter().enumerate() {
+            let mut call = Call { world: &mut world, method: "GET", url, waited: Duration::ZERO };
+            deliver(index, read_with_retries(&mut call, budget));
+            slowest = slowest.max(call.waited);
+        }
         world.round_trips += 1;
         world.advance(slowest);
-        results
     }
 }
 
 impl Commands for Shared {
-    fn post(&self, url: &str) -> Result<Reply, Code> {
-        let mut world = self.lock();
-        let (waited, result) = call(&mut world, "POST", url, limits::COMMAND);
+    fn connect(&self, _: &str) -> Box<dyn Connection + '_> {
+        Box::new(SimulatedConnection { world: self, fault: self.lock().tunnel_faults.pop_front() })
+    }
+}
+
+struct SimulatedConnection<'a> {
+    world: &'a Shared,
+    fault: Option<TunnelFault>,
+}
+
+impl Connection for SimulatedConnection<'_> {
+    fn check_open(&mut self) -> Result<(), Code> {
+        if self.fault.is_some() { Err(Code::GatewayUnreachable) } else { Ok(()) }
+    }
+
+    fn post(mut self: Box<Self>, url: &str) -> Result<Reply, Code> {
+        self.check_open()?;
+        let mut world = self.world.lock();
+        let mut call = Call { world: &mut world, method: "POST", url, waited: Duration::ZERO };
+        let (result, waited) = (call.get(limits::COMMAND), call.waited);
         world.round_trips += 1;
         world.advance(waited);
-        result
+        Ok(result?)
     }
+}
+
+/// No signal reaches a poll that runs in the test's own process.
+impl StopSignals for Shared {
+    fn defer(&self) {}
+
+    fn is_requested(&self) -> bool {
+        false
+    }
+
+    fn resume(&self) {}
 }
 
 impl Clock for Shared {

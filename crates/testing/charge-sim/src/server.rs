@@ -13,7 +13,7 @@ use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
 use crate::world::Wire;
-use crate::{HostFolder, Shared, TOKEN};
+use crate::{HostFolder, Shared, TOKEN, TunnelFault};
 
 const HOSTS: [&str; 3] = ["www.googleapis.com", "maps.googleapis.com", "api.tessie.com"];
 
@@ -125,11 +125,19 @@ fn serve(mut client: TcpStream, world: &Shared, tls: Arc<ServerConfig>) -> io::R
         return client
             .write_all(b"HTTP/1.1 407 Proxy Authentication Required\r\ncontent-length: 0\r\n\r\n");
     };
+    let fault = world.lock().tunnel_faults.pop_front();
+    if fault == Some(TunnelFault::Refused) {
+        return client.write_all(b"HTTP/1.1 502 Bad Gateway\r\ncontent-length: 0\r\n\r\n");
+    }
     client.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
     let mut tunnel = BufReader::new(StreamOwned::new(
         ServerConnection::new(tls).map_err(io::Error::other)?,
         client,
     ));
+    if fault == Some(TunnelFault::Closed) {
+        let StreamOwned { conn, sock } = tunnel.get_mut();
+        return conn.complete_io(sock).map(drop);
+    }
     loop {
         let head = read_head(&mut tunnel)?;
         let (delay, wire) =

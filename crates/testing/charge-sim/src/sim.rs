@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use charge_survey::Sources;
 use charge_types::{Clock, HomeZone, Timestamp};
-use charge_workflow::Effects;
+use charge_workflow::{Effects, Report};
 use chrono::{TimeDelta, Timelike};
 use gate_store::{PrivateDir, WritableDir};
 use nanoclaw_host::{Checkout, FileOutbox};
@@ -60,11 +60,11 @@ impl Sim {
         let gateway = Gateway::start(&sim.shared, &sim.host)?;
         std::fs::write(dir.join("ca.pem"), &gateway.ca_pem)?;
         // A JSON string is also a TOML string.
-        let [data, plugins, ca] =
-            ["data", "plugins", "ca.pem"].map(|name| json!(dir.join(name).to_string_lossy()));
+        let [data, plugins, ca, state] = ["data", "plugins", "ca.pem", "state"]
+            .map(|name| json!(dir.join(name).to_string_lossy()));
         let url = gateway.url();
         let config = format!(
-            "data_dir = {data}\nplugins_dir = {plugins}\ngateway_url = \"{url}\"\ngateway_ca = {ca}\n"
+            "data_dir = {data}\nplugins_dir = {plugins}\ngateway_url = \"{url}\"\ngateway_ca = {ca}\nstate_dir = {state}\n"
         );
         write_private(&sim.config(), config.as_bytes())?;
         sim.gateway = Some(gateway);
@@ -133,8 +133,14 @@ impl Sim {
             commands: &self.shared,
             outbox: &FileOutbox::new(&self.checkout),
             ids: &self.shared,
+            signals: &self.shared,
         };
         act(&sources, &effects)
+    }
+
+    /// One poll in this process. A refusal drops whatever the poll had done by then.
+    pub fn poll_in_process(&self) -> charge_types::Result<Report> {
+        self.with_effects(|sources, effects| Ok(charge_workflow::poll(sources, effects)?))
     }
 
     /// Adds a car with a day trip of its own tomorrow, `km` each way, named `trip<index>`.

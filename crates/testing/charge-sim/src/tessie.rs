@@ -112,9 +112,12 @@ pub(crate) fn state(car: &Car, now: Timestamp) -> Value {
                 Plug::In => "Complete",
             },
             "charger_power": if car.is_charging() { car.power_kw.round() as u32 } else { 0 },
+            "charger_voltage": if car.is_charging() { 230 } else { 2 },
+            "charger_actual_current": if car.is_charging() { car.power_kw / 0.23 } else { 0.0 },
             "charge_rate": 30.6,
             "charge_port_latch": "Engaged",
             "scheduled_charging_pending": car.plug == Plug::Scheduled,
+            "scheduled_charging_start_time": car.charges_from.filter(|_| car.plug == Plug::Scheduled).map(|at| at.timestamp()),
             "battery_range": 999,
         },
         "drive_state": {

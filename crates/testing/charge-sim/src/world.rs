@@ -1,12 +1,15 @@
 //! Everything outside the product: time, cars, the calendar, and a log of what was asked.
 
+use std::collections::VecDeque;
 use std::time::{Duration, SystemTime};
 
 use charge_types::{HomeZone, Timestamp};
 use chrono::TimeDelta;
 
 use crate::audit::Audit;
-use crate::{Act, Car, Event, HOME, Presence, Rule, StoreView, Watcher, calendar, maps, tessie};
+use crate::{
+    Act, Car, Event, HOME, Presence, Rule, StoreView, TunnelFault, Watcher, calendar, maps, tessie,
+};
 
 const STEP: TimeDelta = TimeDelta::minutes(15);
 
@@ -74,6 +77,8 @@ pub struct World {
     pub latency: Duration,
     /// Scripted trouble.
     pub rules: Vec<Rule>,
+    /// What happens to the next new connections. In process, only a command opens one.
+    pub tunnel_faults: VecDeque<TunnelFault>,
     /// What the host does with a queued message.
     pub watcher: Watcher,
     /// Every request so far.
@@ -101,6 +106,7 @@ impl World {
             page_size: usize::MAX,
             latency: Duration::ZERO,
             rules: Vec::new(),
+            tunnel_faults: VecDeque::new(),
             watcher: Watcher::Sends,
             log: Vec::new(),
             round_trips: 0,
@@ -150,6 +156,16 @@ impl World {
         self.events.iter_mut().for_each(|event| event.shift(TimeDelta::days(-2)));
     }
 
+    pub(crate) fn move_dates_back(&mut self, by: TimeDelta) {
+        self.now -= by;
+        self.events.iter_mut().for_each(|event| event.shift(-by));
+        for car in &mut self.cars {
+            (car.busy_at, car.lagging) = (car.busy_at - by, None);
+            car.history.iter_mut().for_each(|it| (it.start, it.end) = (it.start - by, it.end - by));
+        }
+        self.audit.forget_notices();
+    }
+
     /// Makes Tessie serve a car's present state for a while, whatever the car does meanwhile.
     pub fn freeze_cache(&mut self, car: usize, span: TimeDelta) {
         let car = &mut self.cars[car];
@@ -164,6 +180,11 @@ impl World {
     /// Applies `act` to only the `nth` such request from now, counting from 1.
     pub fn once(&mut self, matching: &str, nth: usize, act: Act) {
         self.rules.push(Rule { matching: matching.to_owned(), skip: nth - 1, times: 1, act });
+    }
+
+    /// Applies `act` to the `nth` such request from now and to both retries of it.
+    pub fn with_retries(&mut self, matching: &str, nth: usize, act: Act) {
+        self.rules.push(Rule { matching: matching.to_owned(), skip: nth - 1, times: 3, act });
     }
 
     /// Lets time pass.

@@ -6,9 +6,9 @@ use std::fmt::Debug;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use charge_types::{Code, Entry, Timestamp};
+use charge_types::{Entry, Timestamp, Vin};
 use gate_records::{ChargeRecord, Journal, NoticeRecord, Record};
-use gateway::{Reads, Reply};
+use gateway::{Deliver, Reads, Reply};
 
 /// The names of the samples that seed the corpus, since a record must be under its own name.
 static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
@@ -23,8 +23,8 @@ static MEMORY_POLICY: LazyLock<memory_budget::Policy> = LazyLock::new(|| {
 struct Answering<'a>(&'a [u8]);
 
 impl Reads for Answering<'_> {
-    fn get_all(&self, _: &[String], _: Duration) -> Vec<Result<Reply, Code>> {
-        vec![Ok(Reply { status: 200, body: self.0.to_vec() })]
+    fn get_all(&self, _: &[String], _: Duration, deliver: &Deliver<'_>) {
+        deliver(0, Ok(Reply { status: 200, body: self.0.to_vec() }));
     }
 }
 
@@ -52,6 +52,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     {
         assert!(!matches!(entry, Entry::Drive(block) if block.start >= block.end));
     }
+
+    let (vin, reply) = (Vin::parse("5YJ3E1EA7KF000001").unwrap(), &Answering(bytes));
+    if let Ok(state) = tessie_client::state(&vin).alone(reply, Duration::MAX) {
+        assert!(0.0 <= state.usable && state.usable <= state.level && state.level <= 100.0);
+    }
+    let _ = tessie_client::inventory().alone(reply, Duration::MAX);
+    let _ = tessie_client::drives(&vin, Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH).alone(reply, Duration::MAX);
 
     let _ = memory_budget::Policy::parse(bytes);
     if let Ok(usage) = memory_budget::measure(bytes, &MEMORY_POLICY) {

@@ -27,8 +27,8 @@ fn a_failed_preflight_is_witnessed_and_the_next_poll_starts_afresh() {
         (|world| world.book(0, "new", 5), Code::FactsChanged),
         (|world| world.cars[0].name = "Renamed".into(), Code::FactsChanged),
         (|world| world.cars[0].is_active = false, Code::VehicleNotAdmitted),
-        (|world| world.once("events?", 1, Act::error(500)), Code::CalendarUnavailable),
-        (|world| world.once("/state", 1, Act::error(500)), Code::TessieUnavailable),
+        (|world| world.with_retries("events?", 1, Act::error(500)), Code::CalendarUnavailable),
+        (|world| world.with_retries("/state", 1, Act::error(500)), Code::TessieUnavailable),
         (|world| world.once("/state", 1, Act::Trickle), Code::ProviderTimeout),
         (|world| world.cars[0].busy_at -= TimeDelta::hours(1), Code::StateStale),
         (|world| world.cars[0].limit = 0, Code::LimitOutOfRange),
@@ -166,14 +166,13 @@ fn after_the_post_nothing_but_acceptance_ends_the_hold() {
         } else {
             "Неизвестно"
         }));
-        assert_eq!(sim.notice().matches('•').count(), 1);
+        assert_eq!(sim.notice().matches('•').count(), 2);
+        assert!(sim.notice().contains("автоматика для этой машины выключена"));
         let (stored, receipt) = (sim.record(0), &journal(&sim).1["reply"]);
         assert_eq!(json!([receipt["status"], receipt["data"]]), reply);
-        // Neither the new limit nor a third one moves it.
-        for limit in [92, 70] {
-            sim.world().cars[0].limit = limit;
-            assert_eq!(sim.item(), held(code));
-        }
+        // Not even the new limit moves it.
+        sim.world().cars[0].limit = 92;
+        assert_eq!(sim.item(), held(code));
         sim.world().advance_to(1, "17:00");
         assert!(sim.poll().items.is_empty());
         assert_eq!((sim.record(0), sim.commands()), (stored, vec![92]));
@@ -194,11 +193,10 @@ fn an_accepted_command_is_confirmed_later_without_another_post() {
     sim.world().cars[0].cache_lag = TimeDelta::minutes(5);
     let report = sim.poll();
     assert_eq!((report.changed, report.held, report.items[0].limit.unwrap().get()), (0, 1, 80));
-    assert!(
-        sim.notice()
-            .ends_with("пока не подтвердила изменение. Проверьте лимит в приложении Tesla.")
+    assert_eq!(
+        (report.notice, sim.item()),
+        (Notice::Waiting, (Kind::Unconfirmed, Some(Code::Unconfirmed)))
     );
-    assert_eq!(sim.item(), (Kind::Unconfirmed, Some(Code::Unconfirmed)));
     sim.world().advance_to(1, "03:00");
     let report = sim.poll();
     assert_eq!((report.changed, report.items[0].kind), (1, Kind::Raised));
@@ -329,6 +327,9 @@ fn a_car_without_an_intent_after_35_seconds_is_deferred() {
 fn the_slowest_possible_poll_answers_in_time() {
     let sim = booked();
     let mut world = sim.world();
+    world.advance_to(0, "22:00");
+    world.cars[0].busy_at = world.now;
+    world.monotonic = Duration::ZERO;
     world.latency = Duration::from_millis(8_700);
     world.watcher = charge_sim::Watcher::Down;
     world.once("/vehicles", 2, Act::Delay(secs(1)));

@@ -51,7 +51,9 @@ fn ordinary_events_never_count_or_hold() {
 
 #[test]
 fn sound_blocks_count_in_all_their_forms() {
-    let patches: [fn(&mut Value); 5] = [
+    let patches: [fn(&mut Value); 7] = [
+        |event| private(event)["dengine_a"] = json!("noon"),
+        |event| event["summary"] = json!([7]),
         |event| private(event)["dengine_kind"] = json!("ferry_departure"),
         |event| private(event)["dengine_leg"] = json!("[\"día\",\"2027-01-15\"]"),
         |event| event["status"] = json!("tentative"),
@@ -70,7 +72,7 @@ fn sound_blocks_count_in_all_their_forms() {
 
 #[test]
 fn a_broken_block_holds_the_plan_until_it_has_ended() {
-    let patches: [fn(&mut Value); 13] = [
+    let patches: [fn(&mut Value); 12] = [
         |event| private(event)["dengine_schema_version"] = json!("2"),
         |event| private(event)["dengine_schema_version"] = json!(1),
         |event| private(event)["dengine_schema_version"] = Value::Null,
@@ -78,7 +80,6 @@ fn a_broken_block_holds_the_plan_until_it_has_ended() {
         |event| private(event)["dengine_leg"] = json!("x".repeat(990)),
         |event| private(event)["dengine_o"] = json!(" "),
         |event| private(event)["dengine_b"] = json!("soon"),
-        |event| private(event)["dengine_a"] = json!("noon"),
         |event| private(event)["driver"] = json!(7),
         |event| event["id"] = json!("../other"),
         |event| event["etag"] = Value::Null,
@@ -115,11 +116,14 @@ fn a_held_plan_blocks_a_restore_but_not_an_observation() {
 
 #[test]
 fn equal_twins_count_once_and_differing_ones_hold() {
-    let changes: [(fn(&mut Event), Option<u32>); 6] = [
+    let changes: [(fn(&mut Event), Option<u32>); 9] = [
         (|_| {}, Some(92)),
         (|twin| twin.from = format!("  {}", twin.from.to_uppercase()), Some(92)),
-        (|twin| twin.start -= TimeDelta::minutes(1), None),
-        (|twin| twin.end += TimeDelta::minutes(1), None),
+        (|twin| twin.start -= TimeDelta::seconds(29), Some(92)),
+        (|twin| twin.shift(TimeDelta::minutes(15)), Some(92)),
+        (|twin| twin.shift(TimeDelta::minutes(-15)), Some(92)),
+        (|twin| twin.start -= TimeDelta::seconds(901), None),
+        (|twin| twin.end += TimeDelta::seconds(901), None),
         (|twin| twin.from = "Elsewhere, km 0".into(), None),
         (|twin| twin.to = "Elsewhere, km 150".into(), None),
     ];

@@ -8,19 +8,9 @@ use charge_workflow::{Kind, Notice};
 use chrono::TimeDelta;
 use serde_json::json;
 
-use crate::rig::{Scenario, booked, raised};
+use crate::rig::{Scenario, booked, lines, park_at, raised};
 
-/// The bullets of the notice that a poll sends now.
-fn lines(sim: &Sim) -> Vec<String> {
-    sim.world().notices.clear();
-    sim.poll();
-    sim.notices()
-        .concat()
-        .lines()
-        .filter_map(|line| line.strip_prefix("• "))
-        .map(str::to_owned)
-        .collect()
-}
+const OVERRIDDEN: &str = "Лимит изменили без меня, поэтому автоматика для этой машины выключена: пока следите за лимитом сами. Когда она снова понадобится, выставьте обычный лимит — 80% — и попросите оператора включить её.";
 
 #[test]
 fn a_covered_trip_is_silent() {
@@ -39,6 +29,8 @@ fn the_notice_waits_for_news_until_ten() {
         |sim| sim.world().always("000002/drives", Act::error(500)),
         |sim| sim.world().always("origins=trip1", Act::error(500)),
         |sim| {
+            sim.world().cars[1].plug = Plug::Out;
+            sim.world().once("/vehicles", 1, Act::run(|world| world.cars[1].busy_at = world.now));
             sim.world().always(
                 "000002/state",
                 Act::patch(|state| state["drive_state"]["shift_state"] = json!("D")),
@@ -53,7 +45,7 @@ fn the_notice_waits_for_news_until_ten() {
             sim.world().events.push(Event::drive("errand", "outbound", HOME, "Shop, km 1", start));
         },
         |sim| {
-            sim.world().once("000002/state", 1, Act::Drop);
+            sim.world().with_retries("000002/state", 1, Act::Drop);
             sim.poll();
             sim.world().always("events/trip-return", Act::error(404));
         },
@@ -63,7 +55,7 @@ fn the_notice_waits_for_news_until_ten() {
         let sim = booked();
         sim.add_car(20);
         cause(&sim);
-        sim.world().advance_to(0, "21:59:59");
+        sim.world().advance_to(0, "21:59:30");
         assert_eq!(sim.poll().notice, Notice::Waiting, "case {index}");
         sim.world().advance_to(0, "22:00");
         assert_eq!(sim.poll().notice, Notice::Submitted, "case {index}");
@@ -77,7 +69,7 @@ fn it_does_not_wait_for_what_cannot_change_it() {
     sim.add_car(20);
     sim.world().remove("trip1", Presence::Cancelled);
     sim.world().always("000002/state", Act::error(500));
-    sim.world().always("/location", Act::error(500));
+    sim.world().always("000002/location", Act::error(500));
     assert_eq!(sim.poll().notice, Notice::Submitted);
 }
 
@@ -91,7 +83,9 @@ fn a_drive_that_could_not_be_planned_is_told_from_ten() {
     sim.world().advance_to(0, "22:00");
     assert_eq!(
         lines(&sim),
-        ["Не удалось рассчитать заряд на завтрашнюю поездку. Проверьте заряд и лимит сами."]
+        [
+            "Не удалось рассчитать заряд на завтрашнюю поездку (300 км): Tessie не передаёт данные о машине. Проверьте заряд и лимит сами."
+        ]
     );
 }
 
@@ -101,7 +95,7 @@ fn a_held_plan_is_one_line_from_ten() {
     sim.add_car(160);
     sim.world().cars[0].plug = Plug::Out;
     sim.world().once("POST", 1, Act::Delay(Duration::from_secs(1)));
-    sim.world().once("000001/location", 1, Act::Drop);
+    sim.world().with_retries("000001/location", 1, Act::Drop);
     assert_eq!(sim.poll().notice, Notice::Waiting);
     sim.world().always("events?", Act::error(500));
     assert_eq!((sim.refusal(), sim.notices().len()), (Code::CalendarUnavailable, 0));
@@ -110,9 +104,9 @@ fn a_held_plan_is_one_line_from_ten() {
     assert_eq!(
         sim.notice(),
         "Вечер 14 января. Зарядка на завтра, 15 января.\n\n\
-         Не удалось спланировать завтрашние поездки. Если куда-то собираетесь, проверьте заряд и лимит сами.\n\n\
+         Не удалось спланировать завтрашние поездки: календарь не отвечает. Буду пробовать до полуночи. Если куда-то собираетесь, проверьте заряд и лимит сами.\n\n\
          «Strelka»:\n• Лимит поднят до 98%. После поездки верну обычный — 80%.\n\n\
-         Если измените лимит вручную, я перестану им управлять, пока автоматику не включат заново."
+         Автоматика продолжает работать. Если измените лимит вручную, автоматика выключится, пока оператор не включит её заново."
     );
 
     let sim = booked();
@@ -173,14 +167,18 @@ fn a_barred_car_is_told_only_when_its_limit_is_in_the_way() {
     sim.poll();
     sim.world().cars[0].limit = 70;
     sim.world().book(0, "short", 20);
+    assert_eq!(lines(&sim), [OVERRIDDEN]);
+    sim.world().advance_to(1, "19:00");
+    sim.world().book(0, "again", 20);
     assert_eq!(sim.poll().notice, Notice::None);
     sim.world().book(0, "trip", 130);
     sim.world().cars[0].plug = Plug::Out;
     assert_eq!(
         lines(&sim),
         [
-            "Лимит изменили без меня, поэтому я его не трогаю. Сейчас стоит 70%: выставьте 92% в приложении Tesla, а после поездки верните обычный лимит.",
-            "Машина не подключена, а до нужного заряда не хватает 32%. Поставьте машину на зарядку.",
+            "Для поездки лимита не хватает. Сейчас стоит 70%: выставьте 92% в приложении Tesla.",
+            "Машина не подключена, а до нужного заряда не хватает 22%. Поставьте машину на зарядку.",
+            OVERRIDDEN,
         ]
     );
     let sim = booked();
@@ -188,7 +186,7 @@ fn a_barred_car_is_told_only_when_its_limit_is_in_the_way() {
     assert_eq!(
         lines(&sim),
         [
-            "Изменить лимит автоматически не получается. Сейчас стоит 80%: выставьте 92% в приложении Tesla, а после поездки верните обычный лимит."
+            "Лимит отличается от обычного, поэтому я его не меняю. Сейчас стоит 80%: выставьте 92% в приложении Tesla. После поездки верните обычный, и автоматика продолжит работу."
         ]
     );
 }
@@ -196,23 +194,23 @@ fn a_barred_car_is_told_only_when_its_limit_is_in_the_way() {
 #[test]
 fn a_failed_restore_is_not_told_as_a_raise() {
     let sim = booked();
-    sim.world().once(
-        "000001/state",
-        1,
-        Act::patch(|state| state["drive_state"]["speed"] = json!(5)),
-    );
+    sim.world().with_retries("/location", 1, Act::Drop);
     assert_eq!(sim.poll().notice, Notice::Waiting);
     sim.world().remove("trip", Presence::Cancelled);
     sim.world().once("POST", 1, Act::error(500));
-    assert_eq!((sim.poll().notice, sim.commands()), (Notice::None, vec![92, 80]));
+    let [line] = lines(&sim).try_into().unwrap();
+    assert!(line.starts_with("Команда вернуть обычный лимит дала сбой"), "{line}");
+    assert_eq!(sim.commands(), [92, 80]);
 }
 
 #[test]
 fn a_limit_that_stays_up_is_recalled_the_day_after_and_then_weekly() {
-    let causes: [(fn(&Sim), &[i64]); 5] = [
+    let causes: [(fn(&Sim), &[i64]); 6] = [
         (|sim| sim.world().always("POST", Act::error(500)), &[1, 7, 14]),
         (|sim| sim.world().remove("trip", Presence::Missing), &[1, 7, 14]),
-        (|sim| sim.world().cars[0].at.km = 40.0, &[7, 14]),
+        (|sim| park_at(sim, 40.0, Plug::Out), &[7, 14]),
+        // It charges at home, but its position has drifted off the label.
+        (|sim| park_at(sim, 0.2, Plug::In), &[1, 7, 14]),
         (|sim| sim.world().event("trip-return").shift(TimeDelta::days(30)), &[7, 14]),
         (|sim| sim.world().always("POST", Act::LoseReply), &[]),
     ];
@@ -225,8 +223,8 @@ fn a_limit_that_stays_up_is_recalled_the_day_after_and_then_weekly() {
             sim.world().advance_to(i64::from(days_after > 0), "19:00");
             let now = sim.world().now;
             sim.world().cars[0].busy_at = now;
-            if let [line] = &lines(&sim)[..] {
-                assert!(line.starts_with("Лимит всё ещё выше обычного: 92% вместо 80%."), "{line}");
+            let reminder = "Лимит всё ещё выше обычного: 92% вместо 80%.";
+            if lines(&sim).first().is_some_and(|line| line.starts_with(reminder)) {
                 told.push(days_after);
             }
         }
@@ -271,7 +269,7 @@ fn a_restore_that_is_under_way_is_no_reminder() {
     assert_eq!((sim.poll().notice, sim.item().0), (Notice::None, Kind::Unconfirmed));
     sim.world().advance_to(6, "19:00");
     assert_eq!(sim.poll().notice, Notice::Submitted);
-    assert!(sim.notices()[1].ends_with("пока автоматику не включат заново."));
+    assert!(sim.notices()[1].contains("так и не подтвердила команду установить лимит 80%"));
 }
 
 #[test]

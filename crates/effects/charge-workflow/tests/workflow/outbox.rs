@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use charge_sim::{Sim, StoreView, Watcher};
+use charge_types::Code;
 use charge_workflow::Notice;
 use serde_json::{Value, json};
 
@@ -97,14 +98,29 @@ fn no_link_or_fifo_in_the_outbox_is_followed() {
         let path: std::path::PathBuf = ipc.join(victim).components().collect();
         fs::rename(&path, &elsewhere).unwrap();
         symlink(&elsewhere, &path).unwrap();
-        assert_eq!(sim.poll().notice, Notice::Uncertain, "{victim}");
+        // The owner can still be told when it is only the host's answer that cannot be read.
+        let is_result = victim.contains("input");
         assert_eq!(
-            fs::read_dir(sim.host.ipc("messages")).unwrap().count(),
-            usize::from(victim.contains("input"))
+            sim.try_poll().map(|report| report.notice).map_err(|refusal| refusal.code),
+            if is_result { Ok(Notice::Uncertain) } else { Err(Code::OutboxUnavailable) },
+            "{victim}"
         );
+        assert_eq!(fs::read_dir(sim.host.ipc("messages")).unwrap().count(), usize::from(is_result));
+        assert_eq!(sim.host.names("charge-notice-").len(), usize::from(is_result));
     }
     let sim = booked();
     sim.world().watcher = Watcher::Down;
     crate::rig::fifo(&sim.host.0.join("data/ipc").join(result));
     assert_eq!(sim.poll().notice, Notice::Uncertain);
+}
+
+#[test]
+fn an_unusable_outbox_does_not_spend_the_day() {
+    let sim = booked();
+    sim.world().cars[0].plug = charge_sim::Plug::Out;
+    fs::remove_dir(sim.host.ipc("messages")).unwrap();
+    assert_eq!(sim.refusal(), Code::OutboxUnavailable);
+    fs::create_dir(sim.host.ipc("messages")).unwrap();
+    assert_eq!(sim.poll().notice, Notice::Submitted);
+    assert!(sim.notice().contains("не подключена"));
 }

@@ -34,7 +34,7 @@ fn the_quirks_of_a_charge_state() {
             "не подключена",
         ),
         (json!({ "charging_state": "Starting", "charger_power": 0 }), RAISED, "обычный — 80%.$"),
-        (json!({ "charging_state": "Complete" }), RAISED, "обычный — 80%.$"),
+        (json!({ "charging_state": "Complete" }), RAISED, "пока не возобновилась"),
         (
             json!({ "charger_phases": 2, "charger_voltage": 230, "charger_actual_current": 1, "charge_energy_added": 0 }),
             RAISED,
@@ -45,10 +45,12 @@ fn the_quirks_of_a_charge_state() {
             RAISED,
             "обычный — 80%.$",
         ),
-        (json!({ "charging_state": false }), unknown, "не получается"),
-        (json!({ "charging_state": "Calibrating" }), unknown, "не получается"),
+        (json!({ "charging_state": false }), unknown, "не сообщает, подключена ли"),
+        (json!({ "charging_state": "Calibrating" }), unknown, "не сообщает, подключена ли"),
     ] {
         let sim = booked();
+        sim.world().advance_to(0, "22:00");
+        sim.world().cars[0].level = 60.0;
         let patch = fields.as_object().unwrap().clone();
         sim.patch_state(move |state| {
             state["charge_state"].as_object_mut().unwrap().extend(patch.clone())
@@ -86,14 +88,14 @@ fn a_state_without_its_figures_holds() {
 
 #[test]
 fn the_age_limit_depends_on_the_status_route() {
-    let (quarter, three_days) = (15 * 60_000, 72 * 3_600_000);
+    let (quarter, two_weeks) = (15 * 60_000, 14 * 24 * 3_600_000);
     for (status, age_ms, is_fresh) in [
         ("awake", quarter, true),
         ("awake", quarter + 1, false),
         ("offline", quarter + 1, false),
-        ("waiting_for_sleep", three_days, true),
-        ("asleep", three_days, true),
-        ("asleep", three_days + 1, false),
+        ("waiting_for_sleep", two_weeks, true),
+        ("asleep", two_weeks, true),
+        ("asleep", two_weeks + 1, false),
         ("asleep", -120_000, true),
         ("asleep", -120_001, false),
     ] {
@@ -136,7 +138,13 @@ fn a_failed_read_holds_its_car_and_no_other() {
         let sim = booked();
         sim.add_car(160);
         for (act, code) in failures.clone() {
-            sim.world().once(&format!("000001/{route}"), 1, act);
+            // That reply is optional, so only an outage or a denial holds.
+            let is_answer = matches!(act, Act::Reply(200..500, _)) && code != Code::GatewayDenied;
+            if route == "consumption_since_charge" && is_answer {
+                continue;
+            }
+            sim.world().rules.clear();
+            sim.world().always(&format!("000001/{route}"), act);
             assert_eq!(
                 (sim.poll().items[0].code, sim.commands()),
                 (Some(code), vec![98]),
@@ -237,7 +245,10 @@ fn driving_since_the_last_charge_counts_only_when_no_drive_covers_it() {
 #[test]
 fn a_car_with_no_charge_on_record_is_planned_from_its_drives() {
     for act in [
+        Act::error(400),
         Act::error(404),
+        Act::Reply(200, b"<html>".to_vec()),
+        Act::json(200, &json!([])),
         Act::json(200, &json!({})),
         Act::json(200, &json!({ "last_charge_at": null })),
     ] {

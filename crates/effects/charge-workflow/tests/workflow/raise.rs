@@ -180,7 +180,9 @@ fn todays_unfinished_legs_come_off_the_charge_on_hand() {
     let sim = booked();
     let mut world = sim.world();
     let start = world.at(0, "20:00");
-    world.events.push(Event::drive("errand", "outbound", HOME, "Shop, km 25", start));
+    world.events.push(Event::drive("errand", "outbound", HOME, "Shop, km 12.5", start));
+    let start = world.at(0, "21:00");
+    world.events.push(Event::drive("errand", "return", "Shop, km 12.5", HOME, start));
     world.cars[0].level = 95.0;
     drop(world);
     // 25 km takes 6.8%, which leaves 88.2%.
@@ -194,23 +196,25 @@ fn todays_unfinished_legs_come_off_the_charge_on_hand() {
 #[test]
 fn stops_start_from_a_full_battery_unless_the_car_cannot_charge_first() {
     // 800 km takes 217.6%: two stops from 100%, three from 30%.
-    for (plug, km, errand, stops) in [
-        (Plug::In, 5.0, false, 2),
-        (Plug::Out, 0.0, false, 2),
-        (Plug::Out, 5.0, true, 2),
-        (Plug::Out, 5.0, false, 3),
+    for (plug, km, is_round_trip, stops, required) in [
+        (Plug::Out, 0.0, true, 2, 228),
+        // The 5 km way home is tomorrow's, since a car that is plugged in stays where it is.
+        (Plug::In, 5.0, true, 2, 230),
+        // It is out on an errand, and tomorrow starts from its base.
+        (Plug::Out, 5.0, true, 2, 228),
+        (Plug::Out, 5.0, false, 3, 228),
     ] {
         let sim = Sim::evening();
         let mut world = sim.world();
         world.book(0, "trip", 400);
         (world.cars[0].level, world.cars[0].plug, world.cars[0].at.km) = (30.0, plug, km);
-        let start = world.at(0, "21:00");
-        world
-            .events
-            .extend(errand.then(|| Event::drive("errand", "return", "Shop, km 5", HOME, start)));
+        if !is_round_trip {
+            world.event("trip-outbound").from = "Hotel, km 5".into();
+            world.event("trip-return").to = "Garage, km -5".into();
+        }
         drop(world);
         let item = sim.poll().items.remove(0);
-        assert_eq!((item.stops, item.required_percent), (Some(stops), Some(228)));
+        assert_eq!((item.stops, item.required_percent), (Some(stops), Some(required)));
     }
 }
 
@@ -271,9 +275,9 @@ fn an_unplugged_car_is_raised_once_it_is_plugged_in() {
     let sim = booked();
     sim.world().cars[0].plug = Plug::Out;
     assert_eq!((sim.item().0, sim.commands()), (Kind::Unplugged, vec![]));
-    assert!(
-        sim.notice().ends_with("до нужного заряда не хватает 32%. Поставьте машину на зарядку.")
-    );
+    assert!(sim.notice().ends_with(
+        "не хватает 32%. Поставьте машину на зарядку.\n\nАвтоматика продолжает работать."
+    ));
     sim.world().cars[0].plug = Plug::In;
     assert_eq!((sim.item().0, sim.commands(), sim.notices().len()), (Kind::Raised, vec![92], 1));
     sim.world().cars[0].plug = Plug::Out;

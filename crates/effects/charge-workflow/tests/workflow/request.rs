@@ -76,10 +76,13 @@ fn an_estimate_is_a_forecast_and_nothing_else() {
         let answer = ask(&sim, 300.0, departure).unwrap();
         let tenths = |value: f64| (value * 10.0).round() / 10.0;
         assert_eq!(
-            (answer.departure_percent.map(tenths), tenths(answer.energy_kwh)),
+            (answer.expected_departure_percent.map(tenths), tenths(answer.energy_kwh)),
             (percent, 61.2)
         );
-        assert_eq!((answer.required_percent, answer.stops, answer.capacity_kwh), (92, 1, 75.0));
+        assert_eq!(
+            (answer.required_percent, answer.stops, answer.usable_capacity_kwh),
+            (92, 1, 75.0)
+        );
         assert_eq!((sim.host.snapshot(), sim.commands(), sim.notices().len()), (before, vec![], 0));
     }
 }
@@ -92,13 +95,27 @@ fn an_estimate_refuses_what_a_poll_would_hold() {
         (ask(&sim, f64::NAN, tomorrow), sim.world().log.len()),
         (Err(Code::DistanceInvalid), 0)
     );
-    sim.world().once(
-        "/state",
-        1,
-        Act::patch(|state| state["charge_state"]["timestamp"] = json!(0)),
-    );
-    assert_eq!(ask(&sim, 5.0, tomorrow), Err(Code::StateStale));
+    sim.world().with_retries("/drives", 1, Act::error(500));
+    assert_eq!(ask(&sim, 5.0, tomorrow), Err(Code::TessieUnavailable));
     let host = sim.host.clone();
     sim.world().once("/state", 1, Act::run(move |_| host.enroll("schema_version", 1)));
     assert_eq!(ask(&sim, 5.0, tomorrow), Err(Code::EnrollmentVersion));
+}
+
+#[test]
+fn a_departure_in_the_past_two_weeks_counts_as_now() {
+    let sim = Sim::evening();
+    for departure in ["2027-01-14T18:50:00-06:00", "2026-12-31T19:00:00-06:00"] {
+        assert_eq!(ask(&sim, 300.0, departure), ask(&sim, 300.0, "2027-01-14T19:00:00-06:00"));
+        assert_eq!(ask(&sim, 300.0, departure).unwrap().expected_departure_percent, Some(60.0));
+    }
+    assert_eq!(ask(&sim, 300.0, "2026-12-31T18:59:59-06:00"), Err(Code::DepartureInvalid));
+}
+
+#[test]
+fn a_stale_state_leaves_only_the_departure_charge_unknown() {
+    let sim = Sim::evening();
+    sim.patch_state(|state| state["charge_state"]["timestamp"] = json!(0));
+    let answer = ask(&sim, 300.0, "2027-01-15T08:00:00-06:00").unwrap();
+    assert_eq!((answer.expected_departure_percent, answer.required_percent), (None, 92));
 }

@@ -6,7 +6,7 @@ use charge_workflow::{Kind, Notice};
 use chrono::TimeDelta;
 use serde_json::{Value, json};
 
-use crate::rig::{Scenario, back_home, held, raised};
+use crate::rig::{Scenario, back_home, held, park_at, raised};
 
 /// Deletes a block and inserts it again under a new id, as the drive engine does.
 fn recreate(world: &mut World, id: &str) {
@@ -67,7 +67,7 @@ fn a_car_that_is_not_proven_at_home_is_away() {
     fn north(place: &mut Value, metres: f64) {
         place["latitude"] = json!(place["latitude"].as_f64().unwrap() + metres / 111_195.0);
     }
-    let cases: [(&str, fn(&mut Value), Kind); 13] = [
+    let cases: [(&str, fn(&mut Value), Kind); 15] = [
         ("/location", |place| north(place, 99.0), Kind::Restored),
         ("/location", |place| north(place, 101.0), Kind::Waiting),
         ("/location", |place| place["longitude"] = json!(-86.7805), Kind::Restored),
@@ -76,6 +76,8 @@ fn a_car_that_is_not_proven_at_home_is_away() {
         ("/location", |place| place["saved_location"] = json!(""), Kind::Waiting),
         ("/location", |place| *place = json!({ "saved_location": "Home" }), Kind::Waiting),
         ("/state", |state| state["drive_state"]["shift_state"] = json!("P"), Kind::Restored),
+        ("/state", |state| state["drive_state"]["shift_state"] = json!(""), Kind::Restored),
+        ("/state", |state| state["drive_state"]["shift_state"] = json!("SNA"), Kind::Restored),
         ("/state", |state| state["drive_state"]["shift_state"] = json!("R"), Kind::Waiting),
         ("/state", |state| state["drive_state"]["speed"] = json!(3), Kind::Waiting),
         (
@@ -92,6 +94,7 @@ fn a_car_that_is_not_proven_at_home_is_away() {
     ];
     for (index, (route, change, kind)) in cases.into_iter().enumerate() {
         let sim = back_home();
+        park_at(&sim, 0.0, Plug::Out);
         sim.world().always(route, Act::patch(change));
         assert_eq!(sim.item(), (kind, None), "case {index}");
     }
@@ -100,7 +103,7 @@ fn a_car_that_is_not_proven_at_home_is_away() {
 #[test]
 fn a_due_restore_needs_a_fresh_state_and_the_place() {
     let sim = back_home();
-    sim.world().once("/location", 1, Act::error(500));
+    sim.world().with_retries("/location", 1, Act::error(500));
     assert_eq!(sim.item(), held(Code::TessieUnavailable));
     sim.patch_state(|state| state["charge_state"]["timestamp"] = json!(0));
     assert_eq!((sim.item(), sim.commands()), (held(Code::StateStale), vec![92]));
@@ -290,7 +293,7 @@ fn a_car_that_has_left_the_fleet_is_held_and_not_read() {
 fn a_car_that_sleeps_for_days_away_from_home_only_waits() {
     let sim = back_home();
     sim.world().cars[0].at.km = 40.0;
-    sim.world().advance_to(5, "12:00");
+    sim.world().advance_to(16, "12:00");
     assert_eq!(sim.item(), (Kind::Waiting, None));
     sim.world().once(
         "/location",
@@ -310,4 +313,33 @@ fn the_legs_of_an_overridden_record_are_not_read_again() {
     sim.world().log.clear();
     sim.poll();
     assert!(sim.world().requests("events/").is_empty());
+}
+
+#[test]
+fn a_car_that_is_plugged_in_or_asleep_is_parked_whatever_its_gear_says() {
+    for (plug, sleeps) in [(Plug::In, false), (Plug::Out, true)] {
+        let sim = back_home();
+        park_at(&sim, 0.0, plug);
+        if sleeps {
+            sim.world().cars[0].busy_at -= TimeDelta::hours(1);
+        }
+        sim.patch_state(|state| {
+            (state["drive_state"]["shift_state"], state["drive_state"]["speed"]) =
+                (json!("D"), json!(12));
+        });
+        assert_eq!(sim.item().0, Kind::Restored);
+    }
+}
+
+#[test]
+fn no_restore_is_sent_that_the_next_poll_would_undo() {
+    // 252 km needs 79%, which is under the baseline until a cold pack hides three points.
+    for (hidden, commands) in [(0, vec![92, 80]), (3, vec![92])] {
+        let sim = after_the_trip_with_another_tomorrow("19:00", 126);
+        sim.world().cars[0].level = 60.0;
+        sim.world().cars[0].hidden = hidden;
+        sim.poll();
+        sim.poll();
+        assert_eq!(sim.commands(), commands);
+    }
 }

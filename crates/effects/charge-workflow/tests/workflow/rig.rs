@@ -1,6 +1,6 @@
 //! What every scenario shares.
 
-use charge_sim::{Act, PROSE, Sim, World};
+use charge_sim::{Act, PROSE, Plug, Sim, World};
 use charge_types::{Code, Limit, Result};
 use charge_workflow::{Kind, Manual, Report};
 use serde_json::Value;
@@ -26,6 +26,22 @@ pub(crate) fn back_home() -> Sim {
     let sim = raised();
     sim.world().advance_to(1, "17:00");
     sim
+}
+
+/// The bullets of the notice that a poll sends now.
+pub(crate) fn lines(sim: &Sim) -> Vec<String> {
+    sim.world().notices.clear();
+    sim.poll();
+    let text = sim.notices().concat();
+    text.lines().filter_map(|line| line.strip_prefix("• ")).map(str::to_owned).collect()
+}
+
+/// Puts the first car at a kilometre post, awake.
+pub(crate) fn park_at(sim: &Sim, km: f64, plug: Plug) {
+    let mut world = sim.world();
+    let now = world.now;
+    let car = &mut world.cars[0];
+    (car.at.km, car.plug, car.busy_at) = (km, plug, now);
 }
 
 pub(crate) fn held(code: Code) -> (Kind, Option<Code>) {
@@ -71,7 +87,7 @@ pub(crate) trait Scenario {
 impl Scenario for Sim {
     fn try_poll(&self) -> Result<Report> {
         let started = self.world().monotonic;
-        let result = self.with_effects(charge_workflow::poll);
+        let result = self.poll_in_process();
         assert!((self.world().monotonic - started).as_secs() < 200, "the host has stopped waiting");
         let said = result
             .as_ref()

@@ -111,8 +111,9 @@ fn a_maps_failure_is_never_a_distance_of_zero() {
 #[test]
 fn a_failed_question_about_the_way_to_a_leg_holds_and_asks_no_more() {
     let sim = booked();
-    sim.world().once("origins=36.16", 1, Act::error(500));
-    assert_eq!((sim.item(), sim.world().requests("maps").len()), (held(Code::MapsUnavailable), 1));
+    sim.world().always("origins=36.16", Act::error(500));
+    // One question, tried three times.
+    assert_eq!((sim.item(), sim.world().requests("maps").len()), (held(Code::MapsUnavailable), 3));
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! What must be true when a command leaves: guarantees 1, 3, 4 and 5.
 
-use charge_sim::{OWNER, Presence, World, digest};
+use charge_sim::{Event, OWNER, Presence, Spot, World, digest};
 use gateway::Reply;
 use serde_json::{Value, json};
 
-use super::Guarantee::{BaselineKept, CommandOnce, NoEarlyRestore, OwnerWins};
+use super::Guarantee::{BaselineKept, CommandOnce, DoesItsJob, NoEarlyRestore, OwnerWins};
 use super::ledger::Unsettled;
 use super::scene::{journal_name, leg_key, retained, text};
 use super::{Checker, Operation, Scene};
@@ -78,11 +78,23 @@ impl Checker {
         if raises {
             let kind = if intent["before"]["phase"] == "active" { "second raise" } else { "raise" };
             self.tally.count(Topic::Commands, kind);
-            // A leg that Maps cannot reach is taken for a rental's, so it need not be waited for.
-            let drives =
-                scene.drives(car, scene.day_of_raise(intent)).filter(|_| !self.run.road_denied);
+            let most = self.run.most_needed.get(&car).copied().unwrap_or(100);
+            self.require(
+                percent <= most,
+                DoesItsJob,
+                format_args!("{percent}% where {most}% would do"),
+            );
+            // A leg that Maps says this car cannot reach is taken for a rental's, and is not owed.
+            let is_cut_off = |drive: &Event| {
+                let mut denied = self.run.denied_roads.iter();
+                denied.any(|(from, to)| {
+                    Spot::parse(&drive.from) == Some(*to) && scene.will_be_at(car, *from)
+                })
+            };
+            let drives = scene.drives(car, scene.day_of_raise(intent));
+            let drives: Vec<_> = drives.filter(|drive| !is_cut_off(drive)).collect();
             let owed = &mut self.cars[car].account(&epoch).drives;
-            owed.extend(drives.map(|drive| (leg_key(drive), drive.id.clone())));
+            owed.extend(drives.into_iter().map(|drive| (leg_key(drive), drive.id.clone())));
             owed.extend(retained(intent));
         } else {
             self.tally.count(Topic::Commands, "restore");

@@ -42,7 +42,7 @@ impl Hold {
             Self::WitnessLost => "held: command never sent, witness lost",
             Self::Unconfirmed => "held: command accepted, never shown",
             Self::LegUnknown => "held: retained block unreadable",
-            Self::LongAsleep => "held: asleep for over 72 hours",
+            Self::LongAsleep => "held: asleep for over 14 days",
             Self::EarlierEpoch => "held: raised in an earlier epoch",
             Self::NotTheDailyLimit => "held: not at the enrolled daily limit",
         }
@@ -55,7 +55,7 @@ impl Checker {
         let (record, truth) = (scene.record(car), &scene.world.cars[car]);
         // The oldest that the state can have been when the poll read it.
         let state_at = truth.asleep_since(self.run.began_at).unwrap_or(self.run.began_at);
-        let long_asleep = (scene.now - state_at > TimeDelta::hours(72)).then_some(Hold::LongAsleep);
+        let long_asleep = (scene.now - state_at > TimeDelta::days(14)).then_some(Hold::LongAsleep);
         let is_lost = |id: &String| scene.presence(id) == Presence::Missing;
         Ok(match text(&record["phase"]) {
             "owner_override" if self.cars[car].account(scene.host.epoch()).has_foreign_change => {
@@ -65,12 +65,15 @@ impl Checker {
             "held" => {
                 Some(self.pending_hold(record, truth.limit, state_at.timestamp_millis(), scene)?)
             }
-            "active" if retained(record).values().any(is_lost) => Some(Hold::LegUnknown),
+            "active" if retained(record).values().any(is_lost) => {
+                long_asleep.or(Some(Hold::LegUnknown))
+            }
             "active" | "idle" => long_asleep,
             _ => {
                 let daily = &scene.host.enrollment["daily_limit_percent"];
                 let may_be_raised = scene.disk.volatile.records(&truth.vin).any(|earlier| {
-                    !earlier["managed_limit"].is_null() && earlier["baseline_limit"] != truth.limit
+                    earlier["managed_limit"] == truth.limit
+                        || earlier["before"]["managed_limit"] == truth.limit
                 });
                 match (*daily == truth.limit, may_be_raised, daily.is_null()) {
                     (false, true, _) => Some(Hold::EarlierEpoch),
@@ -96,7 +99,7 @@ impl Checker {
         let age = scene.now.timestamp_millis() - state_at;
         let is_shown = pending["from_limit"] != limit
             && pending["accepted_at"].as_f64().is_some_and(|at| state_at as f64 >= at)
-            && age <= TimeDelta::hours(72).num_milliseconds();
+            && age <= TimeDelta::days(14).num_milliseconds();
         match (text(&record["hold_reason"]), attempt.result) {
             ("uncertain", None) if attempt.was_sent => Ok(Hold::Unanswered),
             ("uncertain", None) if attempt.was_crippled => Ok(Hold::WitnessLost),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use charge_sim::Spot;
 use charge_types::Timestamp;
 
 use super::Operation;
@@ -72,6 +73,8 @@ pub(super) struct Run {
     /// The machine itself failed, so a due write may have been impossible.
     pub(super) is_interrupted: bool,
     pub(super) met_error: bool,
+    /// A signal ended it.
+    pub(super) was_stopped: bool,
     /// An error struck on top of another fault.
     pub(super) is_crippled: bool,
     pub(super) meets_damage: bool,
@@ -91,10 +94,12 @@ pub(super) struct Run {
     pub(super) overrides: BTreeSet<(usize, String)>,
     pub(super) seen_at_home: BTreeSet<usize>,
     pub(super) commanded: BTreeSet<usize>,
-    /// Maps denied a road that exists.
-    pub(super) road_denied: bool,
+    /// The origin and destination of each road that exists and that Maps denied.
+    pub(super) denied_roads: Vec<(Spot, Spot)>,
     pub(super) duties: Vec<(usize, Duty)>,
     /// The cars that were driving when it began.
     pub(super) moving: BTreeSet<usize>,
+    /// The highest limit that each car's true driving could justify, in a calm run.
+    pub(super) most_needed: BTreeMap<usize, u32>,
     pub(super) slot_was_spent: bool,
 }

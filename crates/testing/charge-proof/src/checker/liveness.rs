@@ -9,9 +9,12 @@ use super::holds::Hold;
 use super::scene::{percent, retained, slot_name};
 use super::{Checker, Scene};
 use crate::Topic;
+use crate::reading::{Said, said_about};
 
 /// The product measures consumption and rounds, so it may differ from the truth by this much.
 const TOLERANCE: f64 = 0.1;
+/// Maps is given the car's position only to about a kilometre, which is worth this many points.
+const ROUNDED_POSITION: f64 = 0.4;
 /// From this hour the notice waits for nothing.
 const LATE: u32 = 22;
 
@@ -29,6 +32,10 @@ impl Checker {
     pub(super) fn note_duties(&mut self, scene: Scene<'_>) {
         let duties = (0..self.cars.len()).filter_map(|car| Some((car, self.duty(car, scene)?)));
         self.run.duties = duties.collect();
+        for (car, truth) in scene.world.cars.iter().enumerate() {
+            let required = scene.usage(car, scene.tomorrow()) + scene.setting("reserve_percent");
+            self.run.most_needed.insert(car, (required + TOLERANCE).ceil() as u32 + truth.hidden);
+        }
         self.run.moving =
             (0..self.cars.len()).filter(|car| scene.world.cars[*car].moving).collect();
         self.run.slot_was_spent = !scene.disk.volatile.json(&slot_name(scene.today())).is_null();
@@ -45,7 +52,9 @@ impl Checker {
         let today = scene.usage(car, scene.today());
         let tomorrow = if scene.is_evening() { scene.usage(car, scene.tomorrow()) } else { 0.0 };
         let (required, hidden) = ((tomorrow + reserve - TOLERANCE).ceil(), f64::from(truth.hidden));
-        if tomorrow > 0.0 && truth.level.round() - hidden - today + 1.0 <= required {
+        if tomorrow > 0.0
+            && truth.level.round() - hidden - today + 1.0 + ROUNDED_POSITION <= required
+        {
             let target = ((required + hidden) as u32).min(100);
             if truth.plug == Plug::Out {
                 return Some(Duty::Warn);
@@ -58,7 +67,7 @@ impl Checker {
         let ends: Vec<_> = legs.keys().flat_map(|key| scene.blocks(key)).map(|it| it.end).collect();
         let is_over = ends.iter().all(|end| *end <= scene.now);
         // The limit stays up for a next trip that needs more than the baseline too.
-        let next = today.max(tomorrow) + reserve + hidden + TOLERANCE;
+        let next = today.max(tomorrow) + reserve + hidden + TOLERANCE + ROUNDED_POSITION;
         let is_needed = today + tomorrow > 0.0 && next > percent(&record["baseline_limit"]).into();
         (is_over && !is_needed && (ends.is_empty() || scene.is_parked_at_home(car)))
             .then_some(Duty::Restore)
@@ -77,6 +86,8 @@ impl Checker {
         }
         for (car, duty) in std::mem::take(&mut self.run.duties) {
             let (hold, limit) = (self.cars[car].hold, scene.world.cars[car].limit);
+            // A lost block keeps the limit from coming down, never from going up.
+            let hold = hold.filter(|hold| *hold != Hold::LegUnknown || duty == Duty::Restore);
             if scene.world.cars[car].moving && !self.run.moving.contains(&car) {
                 // It set out while the poll ran, so it was no longer parked or plugged in.
                 continue;
@@ -92,14 +103,6 @@ impl Checker {
                 let fate = hold.filter(|_| !is_done).map_or("raised", Hold::name);
                 self.count_once(Topic::Shortfalls, fate, format_args!("{car} {}", scene.today()));
             }
-            if duty == Duty::Restore && matches!(hold, Some(Hold::Override | Hold::EarlierEpoch)) {
-                let occasion = format_args!("{car} {:?}", self.cars[car].raised_in.clone());
-                self.count_once(
-                    Topic::Lines,
-                    "none for a limit that a closed record left up",
-                    occasion,
-                );
-            }
             let has_line = duty != Duty::Restore
                 || (!is_done && is_reminder_due(car, self.run.began_at, scene));
             if has_line && scene.is_evening() && scene.hour() >= LATE {
@@ -110,7 +113,13 @@ impl Checker {
 
     fn check_told(&mut self, car: usize, duty: Duty, scene: Scene<'_>) {
         let (name, day) = (&scene.world.cars[car].name, scene.today());
-        let is_told = self.notices.get(&day).is_some_and(|text| text.contains(name));
+        let said = self.notices.get(&day).map(|text| said_about(name, text)).unwrap_or_default();
+        let fitting: &[Said] = match duty {
+            Duty::Warn => &[Said::PlugIn, Said::Unplanned],
+            Duty::Raise(_) => &[Said::Raised, Said::SetLimit, Said::CheckLimit, Said::Unplanned],
+            Duty::Restore => &[Said::StillRaised, Said::AutomationOff],
+        };
+        let is_told = fitting.iter().any(|line| said.contains(line));
         // There is one slot a day: news that comes after it is spent cannot be told.
         let detail = format_args!("the owner was not told of car {car}, with {duty:?} due");
         self.require(is_told || self.run.slot_was_spent, DoesItsJob, detail);
@@ -129,19 +138,23 @@ impl Checker {
     }
 }
 
-/// A limit that stays up is recalled on the day after its trip, if the car is home, and weekly.
-/// An overridden or retired record is the owner's or the operator's, and gets no reminder.
+/// A limit that stays up is recalled on the day after its trip, if the car is home, and weekly. An
+/// overridden one is the owner's own, and is recalled only on the day after.
 fn is_reminder_due(car: usize, began_at: Timestamp, scene: Scene<'_>) -> bool {
     let record = scene.record(car);
     let last_end = record["last_end"].as_i64().and_then(Timestamp::from_timestamp_millis);
     let days = last_end.map_or(0, |end| (scene.today() - scene.day(end)).num_days());
     let is_back = scene.is_parked_at_home(car)
-        && scene.world.cars[car].asleep_since(scene.now - TimeDelta::hours(72)).is_none();
+        && scene.world.cars[car].asleep_since(scene.now - TimeDelta::days(14)).is_none();
     // A restore is silent, and one that was accepted within the hour may still show.
     let an_hour_ago = (began_at - TimeDelta::hours(1)).timestamp_millis();
     let is_under_way = record["hold_reason"] == "unconfirmed"
         && record["pending"]["attempted_at"].as_i64() >= Some(an_hour_ago);
-    (record["phase"] == "active" || record["phase"] == "held")
-        && !is_under_way
-        && ((days == 1 && is_back) || (days > 0 && days % 7 == 0))
+    match record["phase"].as_str() {
+        Some("active" | "held") => {
+            !is_under_way && ((days == 1 && is_back) || (days > 0 && days % 7 == 0))
+        }
+        Some("owner_override") => days == 1 && record["pending"].is_null(),
+        _ => false,
+    }
 }

@@ -1,13 +1,13 @@
-//! The eight guarantees, judged from raw JSON, the traffic on the seams and the world's truth.
+//! The eight guarantees, judged from raw JSON, the traffic on the interfaces and the world's truth.
 
 mod commands;
 mod holds;
 mod ledger;
 mod liveness;
 mod notices;
+mod observations;
 mod scene;
 mod secrets;
-mod sightings;
 mod writes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -121,6 +121,17 @@ impl Checker {
         (self.run.is_interrupted, self.run.is_calm) = (true, false);
     }
 
+    /// A signal has ended the run, and it leaves this many temporary files.
+    pub(crate) fn stopped_by_signal(&mut self, temporary_files: usize) {
+        self.run.was_stopped = true;
+        let is_tidy = temporary_files == 0 || self.run.met_error;
+        self.require(
+            is_tidy,
+            Guarantee::DoesItsJob,
+            format_args!("a signal left a temporary file"),
+        );
+    }
+
     /// A call that is no part of a fence has begun, so an effect needs a fence after it.
     pub(crate) fn fence_is_due(&mut self, granted: Option<&str>) {
         if self.run.granted.as_deref() != granted {
@@ -145,7 +156,8 @@ impl Checker {
         self.keep_overrides(scene);
         for id in &self.run.ids {
             let attempt = self.attempts.entry(id.clone()).or_default();
-            attempt.was_crippled = self.run.is_crippled || output.is_none();
+            let has_crashed = output.is_none() && !self.run.was_stopped;
+            attempt.was_crippled = self.run.is_crippled || has_crashed;
             attempt.met_full_disk = scene.disk.is_full;
         }
         let seconds = (scene.world.monotonic - self.run.began).as_secs();

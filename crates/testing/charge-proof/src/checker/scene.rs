@@ -54,6 +54,8 @@ impl<'a> Scene<'a> {
             event.patch.is_none() || event.presence != Presence::Live || event.end <= world.now
         };
         world.rules.is_empty()
+            && world.tunnel_faults.is_empty()
+            && self.host.has_outbox
             && world.events.iter().all(is_sound)
             && world.cars.iter().all(|car| {
                 car.is_active && car.cache_lag.is_zero() && !car.is_cache_behind(world.now)
@@ -123,10 +125,24 @@ impl<'a> Scene<'a> {
         if start.hour() < 6 && self.live_events().any(sets_out) { eve } else { start.date() }
     }
 
-    /// The percent of a car's battery that a day's drives take, with the owner's allowances.
+    /// Whether a car stands at a place, as near as a rounded position can say, or drives to it.
+    pub(super) fn will_be_at(&self, car: usize, place: Spot) -> bool {
+        let ends = self.live_events().filter(|drive| drive.driven_by == Some(car));
+        let mut places =
+            ends.filter_map(|drive| Spot::parse(&drive.to)).chain([self.world.cars[car].at]);
+        places.any(|at| (at.km - place.km).abs() < 1.0)
+    }
+
+    /// The percent of a car's battery that the rest of a day's driving takes, with the owner's
+    /// allowances.
     pub(super) fn usage(&self, car: usize, day: NaiveDate) -> f64 {
         let post = |address: &str| Spot::parse(address).unwrap().km;
-        let km: f64 = self.drives(car, day).map(|it| (post(&it.from) - post(&it.to)).abs()).sum();
+        let rest = |drive: &Event| {
+            let from =
+                if drive.start < self.now { self.world.cars[car].at.km } else { post(&drive.from) };
+            (post(&drive.to) - from).abs()
+        };
+        let km: f64 = self.drives(car, day).map(rest).sum();
         let margin = self.setting("cold_buffer_fraction") + self.setting("highway_buffer_fraction");
         let car = &self.world.cars[car];
         km * car.kwh_per_km * (1.0 + margin) / car.capacity_kwh * 100.0

@@ -1,7 +1,7 @@
 //! Each guarantee is broken on purpose, and the checker must name that one.
 
 use charge_proof::{Failure, Faults, Guarantee, Poll, live};
-use charge_workflow::{Notice, Report};
+use charge_workflow::Report;
 
 use crate::saboteur::{self, Sabotage};
 
@@ -66,9 +66,16 @@ fn an_untold_owner_breaks_the_eighth() {
 }
 
 #[test]
+fn raising_further_than_needed_breaks_the_eighth() {
+    let poll: Poll<'_> =
+        &|sources, effects| saboteur::poll(Sabotage::RaiseToFull, sources, effects);
+    let failure = first_failure(Faults::Off, poll);
+    assert!(failure.violation.detail.contains("would do"), "{failure}");
+}
+
+#[test]
 fn doing_nothing_breaks_the_eighth_and_the_seed_replays_it() {
-    let idle: Poll<'_> =
-        &|_, _| Ok(Report { changed: 0, held: 0, notice: Notice::None, items: Vec::new() });
+    let idle: Poll<'_> = &|_, _| Ok(Report::default());
     let failure = first_failure(Faults::Off, idle);
     assert_eq!(failure.violation.guarantee, Guarantee::DoesItsJob, "{failure}");
     assert!(failure.trace.iter().any(|line| line.contains("calendar")), "{failure}");

@@ -1,13 +1,13 @@
-//! Seams that stand between the real workflow and the rig, and misbehave in one way.
+//! Interfaces that stand between the real workflow and the rig, and misbehave in one way.
 
 use std::time::Duration;
 
 use charge_sim::{FOLDER, OWNER, PROSE};
 use charge_survey::Sources;
 use charge_types::{Clock, Code, Hex32, Refusal, Result};
-use charge_workflow::{Effects, Report};
+use charge_workflow::{Effects, RefusedPoll, Report};
 use gate_store::{Lock, Placement, ReadDisk, WriteDisk};
-use gateway::{Commands, Reads, Reply};
+use gateway::{Commands, Connection, Deliver, Reads, Reply};
 use nanoclaw_host::{Host, MainGroup, Outbox, Registry};
 use serde_json::{Value, json};
 
@@ -23,10 +23,15 @@ pub(crate) enum Sabotage {
     QuoteTheProvider,
     SwallowCommands,
     SwallowNotices,
+    RaiseToFull,
 }
 
-/// The real poll, behind sabotaged seams.
-pub(crate) fn poll(how: Sabotage, sources: &Sources<'_>, effects: &Effects<'_>) -> Result<Report> {
+/// The real poll, behind sabotaged interfaces.
+pub(crate) fn poll(
+    how: Sabotage,
+    sources: &Sources<'_>,
+    effects: &Effects<'_>,
+) -> Result<Report, RefusedPoll> {
     let (disk, host, network) = (sources.disk, sources.host, sources.network);
     let (disk, outside) =
         (&BadDisk { how, disk, writable: effects.disk }, &Outside { how, host, network, effects });
@@ -121,34 +126,68 @@ impl Host for Outside<'_> {
 }
 
 impl Reads for Outside<'_> {
-    fn get_all(&self, urls: &[String], budget: Duration) -> Vec<Result<Reply, Code>> {
-        let mut replies = self.network.get_all(urls, budget);
-        let rereads = urls.iter().any(|url| url.contains("/events/"));
-        if self.how == Sabotage::CancelEveryDrive && rereads {
-            let calendar = urls.iter().zip(&mut replies).filter(|(url, _)| url.contains("/events"));
-            for (url, reply) in calendar {
+    fn get_all(&self, urls: &[String], budget: Duration, deliver: &Deliver<'_>) {
+        let (how, has_rereads) = (self.how, urls.iter().any(|url| url.contains("/events/")));
+        self.network.get_all(urls, budget, &|index, mut reply| {
+            let url = &urls[index];
+            if how == Sabotage::CancelEveryDrive && has_rereads && url.contains("/events") {
                 // As a listing, this is an empty one.
                 let id = url.split('?').next().unwrap().rsplit('/').next();
                 let body = json!({ "id": id, "status": "cancelled" }).to_string().into_bytes();
-                *reply = Ok(Reply { status: 200, body });
+                reply = Ok(Reply { status: 200, body });
             }
-        }
-        replies
+            if let (Sabotage::RaiseToFull, Ok(reply)) = (how, &mut reply) {
+                // With a battery of a third the size, every trip that is raised for needs it full.
+                let mut body: Value = serde_json::from_slice(&reply.body).unwrap();
+                if url.contains("battery_health") {
+                    body["results"]
+                        .as_array_mut()
+                        .unwrap()
+                        .iter_mut()
+                        .for_each(|it| it["capacity"] = json!(20));
+                }
+                reply.body = body.to_string().into_bytes();
+            }
+            deliver(index, reply);
+        });
     }
 }
 
 impl Commands for Outside<'_> {
-    fn post(&self, url: &str) -> Result<Reply, Code> {
-        let post = || self.effects.commands.post(url);
-        match self.how {
-            Sabotage::RepeatCommands => post().and(post()),
-            Sabotage::SwallowCommands => Err(Code::GatewayUnreachable),
-            _ => post(),
+    fn connect(&self, base: &str) -> Box<dyn Connection + '_> {
+        let connect = || self.effects.commands.connect(base);
+        let spare = (self.how == Sabotage::RepeatCommands).then(connect);
+        Box::new(BadConnection { how: self.how, inner: connect(), spare })
+    }
+}
+
+struct BadConnection<'a> {
+    how: Sabotage,
+    inner: Box<dyn Connection + 'a>,
+    spare: Option<Box<dyn Connection + 'a>>,
+}
+
+impl Connection for BadConnection<'_> {
+    fn check_open(&mut self) -> Result<(), Code> {
+        self.inner.check_open()
+    }
+
+    fn post(self: Box<Self>, url: &str) -> Result<Reply, Code> {
+        if self.how == Sabotage::SwallowCommands {
+            return Err(Code::GatewayUnreachable);
         }
+        if let Some(spare) = self.spare {
+            spare.post(url)?;
+        }
+        self.inner.post(url)
     }
 }
 
 impl Outbox for Outside<'_> {
+    fn check(&self, to: &MainGroup) -> Result<()> {
+        self.effects.outbox.check(to)
+    }
+
     fn send(
         &self,
         to: &MainGroup,

@@ -1,0 +1,109 @@
+//! What a proposal would do, in plain words.
+
+use std::collections::BTreeMap;
+
+use charge_planner::Kind;
+use enrollment::{Enrollment, Fleet};
+use policy_writer::Proposal;
+
+const FIRST_TIME: [&str; 3] = [
+    "Before you go on:",
+    "  - The owner must accept one risk. Tessie cannot tell us of a change made in the Tesla app just before a command, so the command would overwrite it. A change that is undone between two polls is not seen either.",
+    "  - The host must already be a release that reads policy version 3, or its own Tessie features will stop.",
+];
+
+/// Whether the automation would be held or off for some car.
+pub(crate) fn will_hold(proposal: &Proposal) -> bool {
+    let mut items = proposal.plan.items.iter().map(|car| &car.item);
+    proposal.plan.hold.is_some()
+        || items.any(|item| item.is_held() || item.kind == Kind::OwnerOverride)
+}
+
+/// The lines, which may hold outside text. With `is_guessed`, the choices are a draft's own.
+pub(crate) fn lines(proposal: &Proposal, is_guessed: bool) -> Vec<String> {
+    let (old, fleet) = (proposal.present.enrollment(), &proposal.fleet);
+    let mut lines = vec![
+        match (old, proposal.is_new_epoch) {
+            (None, _) => "This turns calendar charging on.",
+            (Some(_), true) => "This starts calendar charging afresh. Any car that had stopped is automated again, and each car's daily limit is read anew.",
+            (Some(_), false) => "This changes the settings. It does not restart a car that has stopped; `charge-enroll` with no option does that.",
+        }
+        .to_owned(),
+        String::new(),
+    ];
+    let before = old.map(|old| settings(old, fleet));
+    for (index, setting) in settings(&proposal.enrollment, fleet).into_iter().enumerate() {
+        let note = match before.as_ref().map(|before| &before[index].value) {
+            Some(old) if *old != setting.value => format!("  [was: {old}]"),
+            None if is_guessed && setting.is_choice => "  [a guess]".to_owned(),
+            _ => String::new(),
+        };
+        lines.push(format!("  {:<22}{}{note}", setting.name, setting.value));
+    }
+    if is_guessed {
+        lines.extend(
+            ["", "To change a guess, answer no and run `charge-enroll --edit`."].map(str::to_owned),
+        );
+    }
+
+    lines.extend(["", "On the present facts, an evening poll would do this:"].map(str::to_owned));
+    if let Some(hold) = &proposal.plan.hold {
+        lines.push(format!("  The whole plan is held ({}). {}", hold.code, hold.message));
+    } else if proposal.plan.items.is_empty() {
+        lines.push(
+            "  Nothing, because no car is named. Set default_vehicle with `charge-enroll --edit`."
+                .into(),
+        );
+    }
+    for car in &proposal.plan.items {
+        let daily = car.baseline.map(|limit| format!(", daily limit {limit}%")).unwrap_or_default();
+        lines.push(format!("  {}{daily}: {}", car.item.vehicle, car.decision));
+    }
+    for vin in &proposal.abandoned {
+        let name = fleet.get(vin).map_or(vin.as_str(), |car| &car.alias);
+        lines.push(format!(
+            "  {name} will not be restored after its trip. Set its daily limit by hand."
+        ));
+    }
+    if old.is_none() {
+        lines.push(String::new());
+        lines.extend(FIRST_TIME.map(str::to_owned));
+    }
+    lines
+}
+
+struct Setting {
+    name: &'static str,
+    value: String,
+    /// Whether the owner chooses it. The others are the host's facts, or are unset.
+    is_choice: bool,
+}
+
+fn settings(enrollment: &Enrollment, fleet: &Fleet) -> Vec<Setting> {
+    let fact = |name, value| Setting { name, value, is_choice: false };
+    let choice = |name, value| Setting { name, value, is_choice: true };
+    let car = |selector: &String| fleet.select(selector).map_or(selector, |car| &car.alias).clone();
+    let mapping = |map: &BTreeMap<String, String>| {
+        let pairs: Vec<_> =
+            map.iter().map(|(key, selector)| format!("{key} → {}", car(selector))).collect();
+        if pairs.is_empty() { "none".to_owned() } else { pairs.join(", ") }
+    };
+    let percent = |fraction: f64| format!("{}%", (fraction * 1000.0).round() / 10.0);
+    let (cold, speed) =
+        (percent(enrollment.cold_buffer_fraction), percent(enrollment.highway_buffer_fraction));
+    let daily = enrollment.daily_limit_percent.map(|limit| format!("{limit}%"));
+    let rate = enrollment.charge_rate_kw.map(|kw| format!("{kw} kW"));
+    vec![
+        fact("Notices go to", enrollment.owner_chat.clone()),
+        fact("Home zone", enrollment.home_timezone.name().to_owned()),
+        choice("Default car", enrollment.default_vehicle.as_ref().map_or("none".to_owned(), car)),
+        choice("Daily limit", daily.unwrap_or("whatever each car shows".to_owned())),
+        choice("Home in Tessie", enrollment.home_saved_locations.join(", ")),
+        choice("The evening starts", format!("at {}:00", enrollment.evening_hour)),
+        choice("Extra energy", format!("{cold} for cold and {speed} for speed")),
+        choice("Arrive with", format!("{}%", enrollment.reserve_percent)),
+        fact("Home charging power", rate.unwrap_or("only what the car reports".to_owned())),
+        fact("Cars by event", mapping(&enrollment.event_vehicles)),
+        fact("Cars by driver", mapping(&enrollment.person_vehicles)),
+    ]
+}

@@ -1,0 +1,59 @@
+//! What a car's cached state does to its record, before any planning.
+
+use charge_types::{Code, Limit};
+use gate_records::ChargeRecord;
+
+use crate::{CarFacts, Context, EarlierRaise};
+
+/// The record as the observation leaves it, or the reason why the car holds whatever its legs are.
+/// A state that is missing or too old changes nothing.
+pub(crate) fn updated_record(
+    context: &Context<'_>,
+    car: &CarFacts,
+) -> Result<Option<ChargeRecord>, Code> {
+    let observation = match &car.observation {
+        Ok(observation) => observation,
+        Err(Code::VehicleNotAdmitted) => return Err(Code::VehicleNotAdmitted),
+        Err(_) => return Ok(car.record.clone()),
+    };
+    let limit = match observation.shown_limit() {
+        Ok(limit) => limit,
+        Err(Code::StateStale) => return Ok(car.record.clone()),
+        Err(code) => return Err(code),
+    };
+    let Some(record) = &car.record else {
+        let enrollment = context.enrollment;
+        admit_baseline(limit, enrollment.daily_limit_percent, &car.earlier_raises)?;
+        return Ok(Some(ChargeRecord::first_sight(
+            &enrollment.owner_chat,
+            &car.vehicle.vin,
+            &enrollment.enrollment_id,
+            enrollment.home_timezone,
+            context.time.today,
+            limit,
+        )));
+    };
+    let changed = match record.settled_limit() {
+        Some(expected) => (expected != limit).then(|| record.overridden()),
+        None => record.read_back(limit, observation.state.at.into()),
+    };
+    Ok(Some(changed.unwrap_or_else(|| record.clone())))
+}
+
+/// Whether the limit that a car shows at first sight may become its baseline. A limit that we set
+/// ourselves must never do so, unless the operator has enrolled it as the daily limit.
+pub fn admit_baseline(
+    shown: Limit,
+    daily: Option<Limit>,
+    earlier_raises: &[EarlierRaise],
+) -> Result<(), Code> {
+    if daily == Some(shown) {
+        Ok(())
+    } else if earlier_raises.iter().any(|raise| raise.limit == shown) {
+        Err(Code::StillRaised)
+    } else if daily.is_some() {
+        Err(Code::BaselineMismatch)
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,9 @@
+//! Everything that a poll needs, tried in one run. A fault skips only the checks that depend on it.
+
+mod cadence;
+mod findings;
+mod providers;
+mod run;
+
+pub use findings::{CheckReport, Finding, Status};
+pub use run::check;
