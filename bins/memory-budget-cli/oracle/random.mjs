@@ -7,6 +7,8 @@ const PREFIXES = [
 const HEADINGS = [
   "# a", "## b", "### c", "#", "##\t", "#a", "####### a", "## a ##", "# a#", "#\ta\t#\t", "## #",
   "# Rules", "## RULES", "## И\u0306од", "===", "=", "---", "-", "--", "= =", "==\t", "--- ",
+  "## 🚨 Rules", "# «rules»:", "## ⚠️ *Йод* 👩🏽‍💻", "## 1. Rules", "## 1️⃣ Rules", "## C#!", "## C", "Rules:",
+  `## ${"я".repeat(2048)}`, `# ${"я".repeat(2048)}a`,
 ];
 const TEXT = ["", "", "", " ", "\t", "a", "b c", "я 🚗", "\0", "key: value", "***", "_ _ _", "- - -", "**", "1.", "+"];
 const FENCES = ["```", "````", "~~~", "~~~~", "``", "```a", "``` `", "~~~ `", "```\t", "``` ", "~~~ ~"];
@@ -28,7 +30,7 @@ const INLINES = [
 ];
 const LINES = [HEADINGS, HEADINGS, HEADINGS, TEXT, TEXT, TEXT, FENCES, HTML, DEFINITIONS, DEFINITIONS];
 const ENDINGS = [["\n"], ["\n"], ["\r\n"], ["\r"], ["\n", "\r\n", "\r"]];
-const OPENINGS = ["\uFEFF", "---\nname: x\n", "\uFEFF---\r\na-1:\r"];
+const OPENINGS = ["\uFEFF", "---\nname: x\n", "--- \t\nname: x\n\n", "\uFEFF---\r\na-1:\r"];
 
 /**
  * @param {number} seed

@@ -1,15 +1,28 @@
 // A memory file's sections according to commonmark.js, the reference for the Rust scanner.
+import { Buffer } from "node:buffer";
 import { Parser } from "commonmark";
 
 /**
  * @typedef {import("commonmark").Node} Node
  * @typedef {{heading: string, chars: number, body_chars: number, exempt: boolean}} Section
- * @typedef {{node: Node, firstLine: number, lastLine: number}} Heading
+ * @typedef {{node: Node, raw: string, firstLine: number, lastLine: number}} Heading
  * @typedef {{refmap: object, processInlines: (document: Node) => void}} ParserInternals
  */
 
-const NOT_MARKDOWN =
-  /^\uFEFF?(?:---(?:\r\n|\r|\n)[\w-]+:[^]*?[\r\n]---(?:\r\n|\r|\n|$))?/;
+const MAX_HEADING_BYTES = 4096;
+const DECORATION = /^(?:(?![0-9])[\s\p{P}\p{S}\p{Emoji}\p{Emoji_Component}]|\uFE0E)*$/u;
+
+/**
+ * The text after one byte order mark and any front matter.
+ * @param {string} source
+ */
+function markdownOf(source) {
+  const text = source.replace(/^\uFEFF/, "");
+  const opening = /^---[ \t]*(?:\r\n|\r|\n)[\w-]+:[^]*?[\r\n]---[ \t]*(?:\r\n|\r|\n|$)/.exec(text)?.[0];
+  if (opening === undefined) return text;
+  const headingAfterBlank = /\n[ \t]*\n {0,3}#{1,6}[ \t\n]/.test(opening.replace(/\r\n?/g, "\n"));
+  return headingAfterBlank ? text : text.slice(opening.length);
+}
 
 /** @param {string} text */
 export function countScalars(text) {
@@ -19,6 +32,16 @@ export function countScalars(text) {
 /** @param {string} name */
 function fold(name) {
   return name.toLowerCase().normalize("NFC");
+}
+
+/**
+ * Whether `heading` is `name` with nothing but decoration around it. Both are folded.
+ * @param {string} heading
+ * @param {string} name
+ */
+function isDecorated(heading, name) {
+  const at = heading.indexOf(name);
+  return at >= 0 && DECORATION.test(heading.slice(0, at) + heading.slice(at + name.length));
 }
 
 /** @param {Node} heading */
@@ -46,7 +69,7 @@ function topLevelHeadings(markdown) {
       if (node.type !== "heading" || node.level > 2) continue;
       const raw = /** @type {Node & {_string_content: string}} */ (node)._string_content;
       const lastLine = node.sourcepos[1][0];
-      headings.push({ node, firstLine: lastLine - raw.split("\n").length + 1, lastLine });
+      headings.push({ node, raw, firstLine: lastLine - raw.split("\n").length + 1, lastLine });
     }
     parser.refmap = {};
     processInlines.call(parser, document);
@@ -61,18 +84,25 @@ function topLevelHeadings(markdown) {
  * @returns {Section[]}
  */
 export function sectionsOf(source, exemptNames) {
-  const markdown = source.replace(NOT_MARKDOWN, "");
+  const markdown = markdownOf(source);
   const lineStarts = [0];
   for (const ending of markdown.matchAll(/\r\n|\r|\n/g)) {
     lineStarts.push(ending.index + ending[0].length);
   }
-  const exempt = new Set(exemptNames.map(fold));
+  const exempt = exemptNames.map(fold);
   let underExemptTitle = false;
-  return topLevelHeadings(markdown).map(({ node, firstLine, lastLine }, index, headings) => {
+  return topLevelHeadings(markdown).map(({ node, raw, firstLine, lastLine }, index, headings) => {
     const next = headings[index + 1];
     const end = next ? lineStarts[next.firstLine - 1] : markdown.length;
-    const heading = nameOf(node);
-    const named = exempt.has(fold(heading));
+    // The parser has changed the indentation and line endings of an underlined heading's lines.
+    const written =
+      firstLine === lastLine
+        ? raw
+        : markdown.slice(lineStarts[firstLine - 1], lineStarts[lastLine - 1]);
+    const isLong = Buffer.byteLength(written.replace(/^[ \t]+|[ \t\r\n]+$/g, "")) > MAX_HEADING_BYTES;
+    const heading = isLong ? "(long heading)" : nameOf(node);
+    const folded = fold(heading);
+    const named = !isLong && exempt.some((name) => isDecorated(folded, name));
     if (node.level === 1) underExemptTitle = named;
     return {
       heading,

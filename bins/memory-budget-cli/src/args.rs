@@ -22,7 +22,7 @@ Exit codes:
 #[command(name = "memory-budget-cli", version, after_help = EXAMPLES)]
 #[group(multiple = false)]
 pub(crate) struct Args {
-    /// Print a table of the sections, largest first, and the fewest to move to fit the budget
+    /// Print the sections with their lines, the exempt text's SHA-256, and the fewest to move
     #[arg(long)]
     pub(crate) report: bool,
 

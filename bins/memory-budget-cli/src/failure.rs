@@ -33,5 +33,5 @@ pub(crate) enum Failure {
          permission for nobody else, or install in another folder.",
         .0.join("\n  ")
     )]
-    WithinReach(Vec<String>),
+    Changeable(Vec<String>),
 }

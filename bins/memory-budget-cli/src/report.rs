@@ -1,13 +1,9 @@
 //! The counts in words, for people.
 
-use std::cmp::Reverse;
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
-use memory_budget::{Section, Usage};
-
-/// A section with its place in the file, from 1, which tells equal headings apart.
-type Numbered<'a> = (usize, &'a Section<'a>);
+use memory_budget::{Diet, LESSON_CHARS, Section, Usage};
 
 /// The text of `--report`.
 pub(crate) fn write_table(out: &mut impl Write, usage: &Usage) -> io::Result<()> {
@@ -15,47 +11,51 @@ pub(crate) fn write_table(out: &mut impl Write, usage: &Usage) -> io::Result<()>
     let in_sections: usize = usage.sections.iter().map(|section| section.chars).sum();
     writeln!(
         out,
-        "The file has {} in all: {} exempt, {} outside any section.\n",
+        "The file has {} in all: {} exempt, {} outside any section.",
         usage.total_chars,
         usage.total_chars - usage.counted_chars,
         usage.total_chars - in_sections,
     )?;
+    writeln!(out, "SHA-256 of the exempt text: {}\n", usage.exempt_sha256())?;
     if usage.sections.is_empty() {
         writeln!(out, "There are no sections: only a top-level # or ## heading starts one.")?;
     } else {
-        writeln!(out, "Characters  Of budget  Over {:<7} Section", usage.section_max_chars)?;
+        let limit = usage.section_max_chars;
+        writeln!(out, "Characters  Of budget  Over {limit:<7} Lines       Section")?;
     }
-    for (number, section) in largest_first(usage, |section| section.chars) {
-        let share = if section.exempt {
-            "exempt".to_owned()
-        } else {
-            format!("{:.1}%", 100.0 * section.chars as f64 / usage.budget as f64)
-        };
-        let excess = excess(usage, section).map_or_else(String::new, |by| format!("by {by}"));
-        writeln!(
-            out,
-            "{:>10}  {share:>9}  {excess:<12} {}",
-            section.chars,
-            Label((number, section))
-        )?;
+    for section in usage.sections.largest_first(|section| Some(section.chars)) {
+        write_row(out, usage, &section)?;
     }
     if usage.counted_chars > usage.budget {
         writeln!(out)?;
-        write_moves(out, usage)?;
     }
-    Ok(())
+    write_diet(out, usage)
+}
+
+fn write_row(out: &mut impl Write, usage: &Usage, section: &Section) -> io::Result<()> {
+    let share = if section.exempt {
+        "exempt".to_owned()
+    } else {
+        format!("{:.1}%", 100.0 * section.chars as f64 / usage.budget as f64)
+    };
+    let remark = match excess(usage, section) {
+        Some(by) => format!("by {by}"),
+        None if section.exempt_through_parent => "via parent".to_owned(),
+        None => String::new(),
+    };
+    let (chars, lines) = (section.chars, line_range(section.first_line, section.last_line));
+    writeln!(out, "{chars:>10}  {share:>9}  {remark:<12} {lines:<11} {}", Label(section))
 }
 
 /// The text of `--check`, for a file that is over its budget.
 pub(crate) fn write_excess(out: &mut impl Write, usage: &Usage) -> io::Result<()> {
     write_balance(out, usage)?;
-    for (number, section) in largest_first(usage, |section| section.chars) {
-        if let Some(by) = excess(usage, section) {
-            let (limit, label) = (usage.section_max_chars, Label((number, section)));
-            writeln!(out, "Over section_max_chars ({limit}) by {by}: {label}")?;
-        }
+    let limit = usage.section_max_chars;
+    for section in usage.sections.largest_first(|section| excess(usage, section)) {
+        let by = section.chars - limit;
+        writeln!(out, "Over section_max_chars ({limit}) by {by}: {}", Label(&section))?;
     }
-    write_moves(out, usage)
+    write_diet(out, usage)
 }
 
 fn write_balance(out: &mut impl Write, usage: &Usage) -> io::Result<()> {
@@ -68,32 +68,38 @@ fn write_balance(out: &mut impl Write, usage: &Usage) -> io::Result<()> {
     )
 }
 
-/// Names the fewest sections to move. A move leaves the heading behind, so it frees only the body.
-fn write_moves(out: &mut impl Write, usage: &Usage) -> io::Result<()> {
-    let mut remaining = usage.counted_chars;
-    let mut moves = Vec::new();
-    for (number, section) in largest_first(usage, |section| section.body_chars) {
-        if remaining > usage.budget && !section.exempt {
-            remaining -= section.body_chars;
-            moves.push((number, section));
+fn write_diet(out: &mut impl Write, usage: &Usage) -> io::Result<()> {
+    match usage.diet() {
+        Diet::NotNeeded => Ok(()),
+        Diet::CannotFit { chars_after } => writeln!(
+            out,
+            "Moving sections is not enough: no diet can reach the budget. With {LESSON_CHARS} \
+             characters kept for each lesson and link, at least {chars_after} would stay.\n\
+             Merge or remove sections, shorten the text outside them, or have the operator raise \
+             the budget."
+        ),
+        Diet::Move { sections, chars_after } => {
+            let count = sections.len();
+            let noun = if count == 1 { "section" } else { "sections" };
+            writeln!(
+                out,
+                "Move the text of {count} {noun} to fit. With {LESSON_CHARS} characters for each \
+                 lesson and link, {chars_after} will stay:"
+            )?;
+            writeln!(out, "      Text  Lines       Keep lines  Section")?;
+            for section in &sections {
+                let lines = line_range(section.first_line, section.last_line);
+                let heading = line_range(section.first_line, section.last_heading_line);
+                let chars = section.body_chars;
+                writeln!(out, "{chars:>10}  {lines:<11} {heading:<11} {}", Label(section))?;
+            }
+            Ok(())
         }
     }
-    let Some(room) = usage.budget.checked_sub(remaining) else {
-        return writeln!(
-            out,
-            "Moving sections is not enough: headings and text outside any section take {remaining}."
-        );
-    };
-    let sections = if moves.len() == 1 { "section" } else { "sections" };
-    writeln!(
-        out,
-        "Move the text of {} {sections} to fit, with {room} left for lessons and links:",
-        moves.len()
-    )?;
-    for (number, section) in moves {
-        writeln!(out, "{:>10}  {}", section.body_chars, Label((number, section)))?;
-    }
-    Ok(())
+}
+
+fn line_range(first: usize, last: usize) -> String {
+    format!("{first}-{last}")
 }
 
 /// How far a section is over `section_max_chars`. An exempt section has no limit.
@@ -101,19 +107,13 @@ fn excess(usage: &Usage, section: &Section) -> Option<usize> {
     section.chars.checked_sub(usage.section_max_chars).filter(|&by| by > 0 && !section.exempt)
 }
 
-fn largest_first<'a>(usage: &'a Usage, size: fn(&Section) -> usize) -> Vec<Numbered<'a>> {
-    let mut sections: Vec<_> = (1..).zip(&usage.sections).collect();
-    sections.sort_by_key(|(_, section)| Reverse(size(section)));
-    sections
-}
-
-/// Shows a heading with every character that could steer a terminal spelled out.
-struct Label<'a>(Numbered<'a>);
+/// Shows a section's number and heading, with every character that could steer a terminal spelled out.
+struct Label<'a>(&'a Section<'a>);
 
 impl fmt::Display for Label<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (number, section) = self.0;
-        write!(out, "#{number} ")?;
+        let Self(section) = self;
+        write!(out, "#{} ", section.number)?;
         section.heading.chars().try_for_each(|character| {
             if character.is_control() || is_direction_control(character) {
                 write!(out, "{}", character.escape_unicode())

@@ -13,7 +13,7 @@ use crate::failure::Failure;
 use crate::install::Install;
 
 /// Succeeds if this user can write, replace or rename nothing on the way to the installed files.
-pub(crate) fn out_of_reach(install: &Install) -> Result<(), Failure> {
+pub(crate) fn check_unchangeable(install: &Install) -> Result<(), Failure> {
     if geteuid().is_root() {
         return Err(Failure::RunAsRoot);
     }
@@ -30,13 +30,13 @@ pub(crate) fn out_of_reach(install: &Install) -> Result<(), Failure> {
     }
     let mut findings = Vec::new();
     for entry in entries {
-        match exposure(&entry) {
+        match why_changeable(&entry) {
             Ok(Some(reason)) => findings.push(format!("{entry:?} {reason}")),
             Ok(None) => {}
             Err(error) => return Err(Failure::Unverifiable(entry, error)),
         }
     }
-    if findings.is_empty() { Ok(()) } else { Err(Failure::WithinReach(findings)) }
+    if findings.is_empty() { Ok(()) } else { Err(Failure::Changeable(findings)) }
 }
 
 /// Adds every file and folder that resolving `path` passes through, by its real name. A link
@@ -56,7 +56,8 @@ fn collect_entries(path: &Path, entries: &mut BTreeSet<PathBuf>) -> io::Result<(
     Ok(())
 }
 
-fn exposure(entry: &Path) -> io::Result<Option<&'static str>> {
+/// How this user could change the file or folder, if they could.
+fn why_changeable(entry: &Path) -> io::Result<Option<&'static str>> {
     // An owner can always give themselves write permission.
     if fs::metadata(entry)?.uid() == geteuid().as_raw() {
         return Ok(Some("is owned by this user"));

@@ -181,6 +181,25 @@ fn help_version_and_wrong_arguments() {
     }
 }
 
+#[test]
+fn a_file_name_is_answered_with_the_redirection() {
+    let installed = Installed::new();
+    for arguments in [&["MEMORY.md"][..], &["--report", "notes/MEMORY.md"]] {
+        assert!(installed.run(arguments, "").stderr.contains("memory-budget-cli < MEMORY.md"));
+    }
+    assert!(installed.run(&["--reprot"], "").stderr.contains("'--report'"));
+}
+
+#[test]
+fn a_long_paragraph_above_a_rule_is_never_printed() {
+    let installed = Installed::new();
+    fs::write(installed.policy(), POLICY.replace("1000", "9000")).unwrap();
+    for mode in [&[][..], &["--report"], &["--check"]] {
+        let stdout = installed.run(mode, "secret\n".repeat(600) + "---\n").stdout;
+        assert!(stdout.contains("(long heading)") && !stdout.contains("secret"), "{stdout}");
+    }
+}
+
 fn over_budget() -> String {
     let [rules, large] = [60, 25].map(|length| "x".repeat(length));
     format!("intro\n# Rules\n{rules}\n# A long heading and no body\n# \x1b[2J\u{202e}\n{large}\n")
@@ -188,16 +207,19 @@ fn over_budget() -> String {
 
 #[test]
 fn the_report_ranks_sections_and_spells_out_control_characters() {
+    let digest = hex::encode(Sha256::digest(format!("# Rules\n{}\n", "x".repeat(60))));
     let expected = r"69 of 40 characters (Unicode scalar values) used: 29 over budget.
 The file has 138 in all: 69 exempt, 6 outside any section.
+SHA-256 of the exempt text: DIGEST
 
-Characters  Of budget  Over 20      Section
-        69     exempt               #1 Rules
-        34      85.0%  by 14        #3 \u{1b}[2J\u{202e}
-        29      72.5%  by 9         #2 A long heading and no body
+Characters  Of budget  Over 20      Lines       Section
+        69     exempt               2-3         #1 Rules
+        34      85.0%  by 14        5-6         #3 \u{1b}[2J\u{202e}
+        29      72.5%  by 9         4-4         #2 A long heading and no body
 
-Moving sections is not enough: headings and text outside any section take 43.
-";
+Moving sections is not enough: no diet can reach the budget. With 200 characters kept for each lesson and link, at least 69 would stay.
+Merge or remove sections, shorten the text outside them, or have the operator raise the budget.
+".replace("DIGEST", &digest);
     assert_eq!(Installed::new().run(&["--report"], over_budget()).stdout, expected);
 }
 
@@ -208,11 +230,13 @@ fn check_is_silent_up_to_the_budget_and_then_names_the_fewest_moves() {
     assert_eq!(installed.run(&["--check"], "я".repeat(40)), silent);
     assert_eq!(installed.run(&["--check"], "я".repeat(41)).code, 3);
 
-    let source = format!("# A heading of 21 chr\nx\n# b\n{}\n# c\n12345\n", "x".repeat(15));
-    let expected = "54 of 40 characters (Unicode scalar values) used: 14 over budget.
-Over section_max_chars (20) by 4: #1 A heading of 21 chr
-Move the text of 1 section to fit, with 2 left for lessons and links:
-        16  #2 b
+    fs::write(installed.policy(), POLICY.replace("40", "500").replace("20", "300")).unwrap();
+    let source = format!("# a\n{}\n\nb\n=\n{}\n# c\n12345\n", "x".repeat(250), "x".repeat(400));
+    let expected = "671 of 500 characters (Unicode scalar values) used: 171 over budget.
+Over section_max_chars (300) by 105: #2 b
+Move the text of 1 section to fit. With 200 characters for each lesson and link, 470 will stay:
+      Text  Lines       Keep lines  Section
+       401  4-6         4-5         #2 b
 ";
     assert_eq!(
         installed.run(&["--check"], source),

@@ -1,9 +1,7 @@
-//! Compares sections with commonmark.js. `MEMORY_BUDGET_ORACLE` names the `oracle` folder, after
-//! `npm ci` in this package; without it these tests are skipped.
+//! Compares sections with those that commonmark.js, the reference parser, finds.
 #![cfg(test)]
 
 use std::env;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -12,7 +10,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 const POLICY: &str = r#"{"schema_version": 1, "budget": 1, "section_max_chars": 1,
-    "max_source_bytes": 1000000, "exempt_headings": ["rules", "йод"]}"#;
+    "max_source_bytes": 1000000, "exempt_headings": ["rules", "йод", "c#"]}"#;
+const ORACLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/oracle/expected.mjs");
 const SPECIFICATION_EXAMPLES: usize = 652;
 
 #[derive(Deserialize)]
@@ -21,21 +20,12 @@ struct Expected {
     sections: Value,
 }
 
-fn path_or_skip(variable: &str) -> Option<PathBuf> {
-    let path = env::var_os(variable).map(PathBuf::from);
-    if path.is_none() {
-        // Written directly, because the harness hides `eprintln!` in a test that passes.
-        writeln!(io::stderr(), "skipped: {variable} is not set").unwrap();
-    }
-    path
-}
-
 /// Asserts agreement on each document, and returns how many there were.
-fn compare(oracle: PathBuf, documents: &[&str]) -> usize {
+fn compare(documents: &[&str]) -> usize {
     let mut node = Command::new("node");
-    node.arg(oracle.join("expected.mjs")).arg(POLICY).args(documents).stderr(Stdio::inherit());
-    let output = node.output().unwrap();
-    assert!(output.status.success());
+    node.arg(ORACLE).arg(POLICY).args(documents).stderr(Stdio::inherit());
+    let output = node.output().expect("install Node");
+    assert!(output.status.success(), "the oracle failed; run `npm ci` in this package first");
     let policy = Policy::parse(POLICY.as_bytes()).unwrap();
     let lines = String::from_utf8(output.stdout).unwrap();
     let mut differences: Vec<String> = (lines.lines())
@@ -54,22 +44,23 @@ fn compare(oracle: PathBuf, documents: &[&str]) -> usize {
 }
 
 #[test]
+#[ignore = "needs Node, and `npm ci` in this package"]
 fn specification_examples_agree_alone_and_before_a_heading() {
-    let Some(oracle) = path_or_skip("MEMORY_BUDGET_ORACLE") else { return };
-    assert_eq!(compare(oracle, &["spec"]), 2 * SPECIFICATION_EXAMPLES);
+    assert_eq!(compare(&["spec"]), 2 * SPECIFICATION_EXAMPLES);
 }
 
 #[test]
+#[ignore = "needs Node, `npm ci` in this package, and CHARGE_TEST_DATA"]
 fn cases_that_other_parsers_get_wrong_agree() {
-    let Some(oracle) = path_or_skip("MEMORY_BUDGET_ORACLE") else { return };
-    let Some(data) = path_or_skip("CHARGE_TEST_DATA") else { return };
-    assert!(compare(oracle, &["file", data.join("markdown/cases.json").to_str().unwrap()]) > 0);
+    let data = env::var_os("CHARGE_TEST_DATA").map(PathBuf::from);
+    let data = data.expect("set CHARGE_TEST_DATA to the folder that holds markdown/cases.json");
+    assert!(compare(&["file", data.join("markdown/cases.json").to_str().unwrap()]) > 0);
 }
 
 #[test]
+#[ignore = "needs Node, and `npm ci` in this package"]
 fn random_documents_agree() {
-    let Some(oracle) = path_or_skip("MEMORY_BUDGET_ORACLE") else { return };
     let seed = env::var("MEMORY_BUDGET_SEED").unwrap_or_else(|_| "1".into());
     let count = env::var("MEMORY_BUDGET_DOCUMENTS").unwrap_or_else(|_| "100000".into());
-    assert_eq!(compare(oracle, &["random", &seed, &count]).to_string(), count);
+    assert_eq!(compare(&["random", &seed, &count]).to_string(), count);
 }

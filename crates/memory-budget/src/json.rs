@@ -4,7 +4,8 @@
 use std::io::{self, Write};
 
 use crate::policy;
-use crate::usage::{Section, Usage};
+use crate::sections::Section;
+use crate::usage::Usage;
 
 const SCHEMA_VERSION: u64 = 1;
 
@@ -23,12 +24,12 @@ impl Usage<'_> {
         write!(out, r#""budget":{budget},"section_max_chars":{section_max_chars},"#)?;
         out.write_all(br#""exempt_sections":["#)?;
         for (index, section) in self.sections.iter().filter(|section| section.exempt).enumerate() {
-            open_record(out, index, section)?;
+            open_record(out, index, &section)?;
             out.write_all(b"}")?;
         }
         out.write_all(br#"],"sections":["#)?;
         for (index, section) in self.sections.iter().enumerate() {
-            open_record(out, index, section)?;
+            open_record(out, index, &section)?;
             out.write_all(br#","body_chars":"#)?;
             serde_json::to_writer(&mut *out, &section.body_chars)?;
             out.write_all(if section.exempt {
@@ -44,7 +45,7 @@ impl Usage<'_> {
 /// Writes the fields that the records of both arrays start with.
 fn open_record(out: &mut impl Write, index: usize, section: &Section) -> io::Result<()> {
     out.write_all(if index == 0 { br#"{"heading":"# } else { br#",{"heading":"# })?;
-    serde_json::to_writer(&mut *out, &section.heading)?;
+    serde_json::to_writer(&mut *out, section.heading)?;
     out.write_all(br#","chars":"#)?;
     Ok(serde_json::to_writer(out, &section.chars)?)
 }

@@ -1,5 +1,6 @@
 //! Lines as CommonMark ends them: with LF, CRLF or a lone CR.
 
+pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
 pub(crate) const SPACE_OR_TAB: [char; 2] = [' ', '\t'];
 
 #[derive(Clone, Copy)]

@@ -6,15 +6,25 @@ use pulldown_cmark::{Event, Parser};
 
 use crate::lines::{SPACE_OR_TAB, lines};
 
+/// The name given to a heading that is too long to be meant as one.
+pub(crate) const LONG_HEADING: &str = "(long heading)";
+/// Anything longer is a paragraph that happens to lie above a `---` rule. The limit also bounds the
+/// inline parser, which keeps a node for every mark.
+const MAX_HEADING_BYTES: usize = 4 << 10;
 const INDENTED_BREAK: &str = "\n    ";
 
 /// The name of a heading whose inline Markdown, of one or more lines, is `content`.
-pub(crate) fn heading_name(content: &str) -> Cow<'_, str> {
+/// `None` when it is over 4 KiB, since that is memory content and must not be printed.
+pub(crate) fn heading_name(content: &str) -> Option<Cow<'_, str>> {
+    let content = content.trim_matches([' ', '\t', '\r', '\n']);
+    if content.len() > MAX_HEADING_BYTES {
+        return None;
+    }
     // A fold has no early exit, so the compiler vectorises it.
     if content.bytes().fold(false, |found, byte| found | may_be_markup(byte)) {
-        Cow::Owned(single_spaced(&without_markup(content)).into_owned())
+        Some(Cow::Owned(single_spaced(&without_markup(content)).into_owned()))
     } else {
-        single_spaced(content)
+        Some(single_spaced(content))
     }
 }
 

@@ -6,12 +6,12 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::BYTE_ORDER_MARK;
 use crate::exempt::ExemptNames;
+use crate::limits::MAX_SOURCE_BYTES;
+use crate::lines::BYTE_ORDER_MARK;
 use crate::name::single_spaced;
 
 pub(crate) const SCHEMA_VERSION: u64 = 1;
-const MAX_SOURCE_BYTES: u64 = 64 << 20;
 /// The readers of the output are JavaScript, where larger integers lose digits.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
@@ -27,6 +27,7 @@ pub struct Policy {
 
 /// Why a policy is unsupported. No message quotes the file.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum PolicyError {
     #[error("it is not valid UTF-8; save it as UTF-8")]
     NotUtf8,

@@ -1,5 +1,8 @@
 //! Follows CommonMark's block structure one line at a time, keeping only what decides whether a
 //! later line is a top-level heading: the open containers and the open leaf block.
+//!
+//! The terms are CommonMark's. A container is a block quote or a list item, and a leaf block holds
+//! text. An ATX heading starts with `#`, and a setext heading is underlined with `=` or `-`.
 
 mod containers;
 mod cursor;
@@ -24,21 +27,60 @@ pub(crate) struct Heading<'a> {
     pub(crate) start: usize,
     /// The offset just past its last line's ending.
     pub(crate) end: usize,
+    /// How many lines it has, with the underline.
+    pub(crate) line_count: usize,
 }
 
-/// The headings that start a section, in the Markdown that begins at the byte offset `start`.
-pub(crate) fn top_level_headings(source: &str, start: usize) -> impl Iterator<Item = Heading<'_>> {
-    let mut scanner = Scanner {
-        source,
-        containers: Containers::default(),
-        leaf: Leaf::None,
-        definitions: Definitions::default(),
-    };
-    lines(source, start).filter_map(move |line| {
-        let heading = scanner.read(line)?;
-        (scanner.containers.depth() == 0 && heading.level <= DEEPEST_SECTION_LEVEL)
-            .then_some(heading)
-    })
+/// Whether the line, read by itself, is a `#` heading of any level.
+pub(crate) fn is_atx_heading(line: &str) -> bool {
+    let cursor = Cursor::new(line);
+    !cursor.is_indented()
+        && cursor.text().starts_with('#')
+        && markers::atx_heading(cursor.text()).is_some()
+}
+
+/// Finds the headings that start a section, and counts the lines that it reads on the way.
+pub(crate) struct TopLevelHeadings<'a> {
+    scanner: Scanner<'a>,
+    /// The byte offset of the next line.
+    offset: usize,
+    lines_read: usize,
+}
+
+impl<'a> TopLevelHeadings<'a> {
+    /// Scans the Markdown that begins at the byte offset `start`, after `lines_before` lines.
+    pub(crate) fn new(source: &'a str, start: usize, lines_before: usize) -> Self {
+        let scanner = Scanner {
+            source,
+            containers: Containers::default(),
+            leaf: Leaf::None,
+            definitions: Definitions::default(),
+        };
+        Self { scanner, offset: start, lines_read: lines_before }
+    }
+
+    /// The number of the latest heading's last line or, once no heading is left, of the file's.
+    pub(crate) fn lines_read(&self) -> usize {
+        self.lines_read
+    }
+}
+
+impl<'a> Iterator for TopLevelHeadings<'a> {
+    type Item = Heading<'a>;
+
+    fn next(&mut self) -> Option<Heading<'a>> {
+        for line in lines(self.scanner.source, self.offset) {
+            self.offset = line.end;
+            self.lines_read += 1;
+            if let Some(heading) = self.scanner.read(line)
+                && self.scanner.containers.depth() == 0
+                && heading.level <= DEEPEST_SECTION_LEVEL
+            {
+                return Some(heading);
+            }
+        }
+        None
+    }
 }
 
 /// The open block that holds text. Indented code is `None`, as it never affects the next line.
@@ -116,7 +158,8 @@ impl<'a> Scanner<'a> {
                 b'#' => {
                     let Some((level, content)) = markers::atx_heading(cursor.text()) else { break };
                     self.start_leaf(depth, Leaf::None);
-                    return Some(Heading { level, content, start: line.start, end: line.end });
+                    let Line { start, end, .. } = line;
+                    return Some(Heading { level, content, start, end, line_count: 1 });
                 }
                 b'`' | b'~' => {
                     let Some(fence) = Fence::opened_by(rest) else { break };
@@ -176,6 +219,8 @@ impl<'a> Scanner<'a> {
             return None;
         }
         self.leaf = Leaf::None;
-        Some(Heading { level, content: &self.source[start..line.start], start, end: line.end })
+        let content = &self.source[start..line.start];
+        let line_count = lines(content, 0).count() + 1;
+        Some(Heading { level, content, start, end: line.end, line_count })
     }
 }

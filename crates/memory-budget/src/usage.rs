@@ -1,37 +1,57 @@
-//! The counts.
+//! Measures a memory file against a policy.
 
-use std::borrow::Cow;
+use std::ops::Range;
+
+use sha2::{Digest, Sha256};
 
 use crate::front_matter::markdown_start;
-use crate::name::heading_name;
+use crate::limits::narrow;
+use crate::name::{LONG_HEADING, heading_name};
 use crate::policy::Policy;
-use crate::scan::top_level_headings;
+use crate::scan::TopLevelHeadings;
+use crate::sections::{Exemption, Extent, Sections};
 
 /// A memory file's size against its policy, in Unicode scalar values.
 #[derive(Debug)]
 pub struct Usage<'a> {
-    pub(crate) policy_sha256: &'a str,
+    /// The size of the whole file.
     pub total_chars: usize,
     /// The total without the exempt sections.
     pub counted_chars: usize,
+    /// The policy's limit on `counted_chars`.
     pub budget: usize,
+    /// The policy's limit on a section that is not exempt.
     pub section_max_chars: usize,
-    /// In the file's order. Text before the first heading is in none of them.
-    pub sections: Vec<Section<'a>>,
+    /// The file's sections.
+    pub sections: Sections,
+    pub(crate) policy_sha256: &'a str,
+    source: &'a [u8],
+    /// The byte ranges of the exempt sections, with adjacent ones joined.
+    exempt_ranges: Vec<Range<u32>>,
 }
 
-/// A top-level heading of level 1 or 2, and everything up to the next one.
-#[derive(Debug)]
-pub struct Section<'a> {
-    pub heading: Cow<'a, str>,
-    pub chars: usize,
-    /// The section without its heading's lines.
-    pub body_chars: usize,
-    pub exempt: bool,
+impl Usage<'_> {
+    /// The lower-case hex SHA-256 of the exempt sections' exact bytes, joined in the file's order.
+    /// If it is the same after an edit, the edit left them untouched.
+    pub fn exempt_sha256(&self) -> String {
+        let mut digest = Sha256::new();
+        for range in &self.exempt_ranges {
+            digest.update(&self.source[range.start as usize..range.end as usize]);
+        }
+        hex::encode(digest.finalize())
+    }
+
+    fn add_exempt_range(&mut self, range: Range<u32>) {
+        match self.exempt_ranges.last_mut() {
+            Some(last) if last.end == range.start => last.end = range.end,
+            _ => self.exempt_ranges.push(range),
+        }
+    }
 }
 
 /// Why an input cannot be measured. No message quotes it.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum SourceError {
     #[error(
         "the input is larger than the policy's max_source_bytes ({limit}); shorten the file or \
@@ -57,30 +77,53 @@ pub fn measure<'a>(bytes: &'a [u8], policy: &'a Policy) -> Result<Usage<'a>, Sou
         .map_err(|error| SourceError::NotUtf8 { offset: error.valid_up_to() })?;
     let chars_between = |start, end| bytecount::num_chars(&bytes[start..end]);
 
-    let mut headings = top_level_headings(source, markdown_start(source)).peekable();
-    let preamble_chars = chars_between(0, headings.peek().map_or(bytes.len(), |first| first.start));
+    let start = markdown_start(source);
+    let mut headings = TopLevelHeadings::new(source, start.offset, start.lines_before);
+    let mut next = headings.next();
+    let preamble_chars = chars_between(0, next.as_ref().map_or(bytes.len(), |first| first.start));
     let mut usage = Usage {
-        policy_sha256: &policy.sha256,
         total_chars: preamble_chars,
         counted_chars: preamble_chars,
         budget: policy.budget,
         section_max_chars: policy.section_max_chars,
-        sections: Vec::new(),
+        sections: Sections::default(),
+        policy_sha256: &policy.sha256,
+        source: bytes,
+        exempt_ranges: Vec::new(),
     };
-    let mut under_exempt_title = false;
-    while let Some(heading) = headings.next() {
+    let mut parent_is_exempt = false;
+    while let Some(heading) = next {
+        let last_heading_line = headings.lines_read();
+        next = headings.next();
+        let end = next.as_ref().map_or(bytes.len(), |next| next.start);
+
         let name = heading_name(heading.content);
-        let is_named_exempt = policy.exempt_names.contains(&name);
+        let is_named = name.as_ref().is_some_and(|name| policy.exempt_names.matches(name));
         if heading.level == 1 {
-            under_exempt_title = is_named_exempt;
+            parent_is_exempt = is_named;
         }
-        let exempt = is_named_exempt || under_exempt_title;
-        let section_end = headings.peek().map_or(bytes.len(), |next| next.start);
-        let body_chars = chars_between(heading.end, section_end);
+        let exemption = match (is_named, parent_is_exempt) {
+            (true, _) => Exemption::ByName,
+            (false, true) => Exemption::ThroughParent,
+            (false, false) => Exemption::None,
+        };
+
+        let body_chars = chars_between(heading.end, end);
         let chars = chars_between(heading.start, heading.end) + body_chars;
         usage.total_chars += chars;
-        usage.counted_chars += if exempt { 0 } else { chars };
-        usage.sections.push(Section { heading: name, chars, body_chars, exempt });
+        if exemption == Exemption::None {
+            usage.counted_chars += chars;
+        } else {
+            usage.add_exempt_range(narrow(heading.start)..narrow(end));
+        }
+        let extent = Extent {
+            chars: narrow(chars),
+            body_chars: narrow(body_chars),
+            first_line: narrow(last_heading_line + 1 - heading.line_count),
+            last_heading_line: narrow(last_heading_line),
+        };
+        usage.sections.push(name.as_deref().unwrap_or(LONG_HEADING), exemption, extent);
     }
+    usage.sections.end_at(headings.lines_read());
     Ok(usage)
 }

@@ -47,13 +47,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves to a list item's content, and returns the indentation that continues the item.
-    pub(super) fn skip_list_marker(&mut self, length: usize) -> usize {
+    pub(super) fn skip_list_marker(&mut self, length: usize) -> u8 {
         let marker_end = self.indent + length;
         self.skip_marker(length);
         let opens_with_blank_or_code = self.text.is_empty() || self.indent > CODE_INDENT;
         let gap = if opens_with_blank_or_code { 1 } else { self.indent };
         self.take_indent(gap);
-        marker_end + gap
+        // At most 3 columns of indentation, 10 of marker and 4 of gap.
+        (marker_end + gap) as u8
     }
 
     /// Moves past `length` ASCII bytes and the white space after them.

@@ -1,6 +1,7 @@
 //! The library through its public interface.
 #![cfg(test)]
 
+mod diet;
 mod policy;
 mod properties;
 mod sections;

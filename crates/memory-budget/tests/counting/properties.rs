@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::{POLICY, policy};
 
@@ -55,7 +56,7 @@ fn markdown() -> impl Strategy<Value = String> {
 fn outline(source: &str) -> Vec<(String, bool)> {
     let policy = policy();
     let sections = measure(source.as_bytes(), &policy).unwrap().sections;
-    sections.into_iter().map(|section| (section.heading.into_owned(), section.exempt)).collect()
+    sections.iter().map(|section| (section.heading.to_owned(), section.exempt)).collect()
 }
 
 proptest! {
@@ -83,6 +84,25 @@ proptest! {
             let starts_line = matches!(scalars[..start], [] | ['\u{feff}'] | [.., '\n' | '\r']);
             prop_assert!(starts_line);
         }
+    }
+
+    #[test]
+    fn line_numbers_cut_out_the_sections_and_the_exempt_text(source in markdown()) {
+        let (source, policy) = (source.replace('\r', ""), policy());
+        let usage = measure(source.as_bytes(), &policy).unwrap();
+        let without_mark = source.strip_prefix('\u{feff}').unwrap_or(&source);
+        let lines: Vec<_> = without_mark.split_inclusive('\n').collect();
+        let mut exempt_text = String::new();
+        for section in usage.sections.iter() {
+            let text = lines[section.first_line - 1..section.last_line].concat();
+            let body = lines[section.last_heading_line..section.last_line].concat();
+            prop_assert_eq!(text.chars().count(), section.chars);
+            prop_assert_eq!(body.chars().count(), section.body_chars);
+            if section.exempt {
+                exempt_text += &text;
+            }
+        }
+        prop_assert_eq!(usage.exempt_sha256(), hex::encode(Sha256::digest(exempt_text)));
     }
 
     #[test]

@@ -1,12 +1,12 @@
-use memory_budget::measure;
+use memory_budget::{Policy, measure};
 use serde_json::{Value, json};
 
-use crate::policy;
+use crate::{POLICY, policy};
 
 fn names(source: &str) -> Vec<String> {
     let policy = policy();
     let sections = measure(source.as_bytes(), &policy).unwrap().sections;
-    sections.into_iter().map(|section| section.heading.into_owned()).collect()
+    sections.iter().map(|section| section.heading.to_owned()).collect()
 }
 
 #[test]
@@ -88,4 +88,89 @@ fn deep_nesting_needs_no_stack_and_hides_no_later_heading() {
         let source = format!("{}# a{}# b", opener.repeat(100_000), "\n".repeat(100_000));
         assert_eq!(names(&source), ["b"]);
     }
+}
+
+fn is_exempt(policy_name: &str, heading: &str) -> bool {
+    let policy = Policy::parse(POLICY.replace("Rules", policy_name).as_bytes()).unwrap();
+    let source = format!("## {heading}\n");
+    measure(source.as_bytes(), &policy).unwrap().counted_chars == 0
+}
+
+#[test]
+fn decoration_at_either_end_does_not_hide_an_exempt_heading() {
+    for heading in [
+        "🚨 Rules",
+        "Rules:",
+        "⚠️ **RULES** ⚠️",
+        "ℹ️ Rules",
+        "⚠\u{fe0e}Rules",
+        "👩🏽‍💻 Rules 🇺🇦",
+        "#️⃣ Rules",
+        "«Rules» —",
+        "== [Rules] ==",
+        "→\u{a0}Rules…",
+        "📌 и\u{306}ОД!",
+    ] {
+        assert!(is_exempt("Rules", heading), "{heading}");
+    }
+    for heading in ["1. Rules", "Rules 2", "1️⃣ Rules", "Rules ②", "Rules: old", "Ru-les", "🚨", ""]
+    {
+        assert!(!is_exempt("Rules", heading), "{heading}");
+    }
+}
+
+#[test]
+fn a_policy_names_own_decoration_is_required() {
+    for (name, heading, exempt) in [
+        ("C#", "C#", true),
+        ("C#", "🚨 c#:", true),
+        ("C#", "C", false),
+        ("C#", "C++", false),
+        ("🚨 Rules", "🚨 Rules!", true),
+        ("🚨 Rules", "Rules", false),
+        ("🚨", "🚨", true),
+        ("🚨", "📌", false),
+    ] {
+        assert_eq!(is_exempt(name, heading), exempt, "{name}, {heading}");
+    }
+}
+
+#[test]
+fn front_matter_cannot_swallow_the_rules() {
+    for (source, expected) in [
+        ("---\nk: v\n--- \n## Rules\nx\n\n---\n", &["Rules"][..]),
+        ("---\t\nk: v\n# note\n---\t \n## Rules\n", &["Rules"]),
+        ("---\nk: v\n\n## Rules\nx\n\n---\n## a\n", &["Rules", "a"]),
+        ("---\r\nk: v\r\n \r\n   ### deep\r\n## Rules\r\n\r\n---\r\n", &["Rules"]),
+        // None of these is a heading straight after a blank line, so the front matter stands.
+        ("---\nk: v\n\nj: w\n# note\n---\n## a\n", &["a"]),
+        ("---\nk: |\n\n    # code\n\n#tag\n\n---\n## a\n", &["a"]),
+    ] {
+        assert_eq!(names(source), expected, "{source:?}");
+    }
+}
+
+#[test]
+fn a_heading_of_over_four_kib_is_not_named_and_matches_no_name() {
+    let (longest, too_long) = ("я".repeat(2048), "я".repeat(2048) + "a");
+    assert_eq!(names(&format!("## {longest} ##\n{longest}\r\n---\n")), [&longest[..]; 2]);
+    assert_eq!(names(&format!("## {too_long}\n{too_long}\n---\n")), ["(long heading)"; 2]);
+    assert_eq!(names(&("a\n".repeat(3000) + "---\n")), ["(long heading)"]);
+    for name in ["(long heading)", "long heading", &too_long] {
+        assert!(!is_exempt(name, &too_long));
+    }
+}
+
+#[test]
+fn a_section_knows_its_lines_and_why_it_is_exempt() {
+    let source = "\u{feff}---\nk: v\n---\n# Rules\r\n## a\rx\n\n## Rules\n[x]: u\nb\nc\n===\nlast";
+    let policy = policy();
+    let sections = measure(source.as_bytes(), &policy).unwrap().sections;
+    let found: Vec<_> = sections
+        .iter()
+        .map(|one| {
+            (one.first_line, one.last_heading_line, one.last_line, one.exempt_through_parent)
+        })
+        .collect();
+    assert_eq!(found, [(4, 4, 4, false), (5, 5, 7, true), (8, 8, 9, false), (10, 12, 13, false)]);
 }
