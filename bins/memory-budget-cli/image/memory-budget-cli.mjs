@@ -1,15 +1,26 @@
 // Runs the binary beside this file, for callers of `node /app/shared/memory-budget-cli.mjs`.
-import { spawnSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
+// Starting Node is most of such a call's time, so nothing is imported until it is needed.
 
-const binary = fileURLToPath(new URL("memory-budget-cli", import.meta.url));
-// argv0 lets --verify-install check the path by which this file was reached.
-const { status, signal, error } = spawnSync(binary, process.argv.slice(2), {
-  stdio: "inherit",
-  argv0: process.argv[1],
-});
-if (status === null) {
-  const cause = error?.message ?? `killed by ${signal}`;
+/** @type {NodeJS.Process & {execve?: (file: string, argv: string[]) => never}} */
+const node = process;
+const binary = decodeURIComponent(new URL("memory-budget-cli", import.meta.url).pathname);
+// The binary gets this file's path as its own name, so that --verify-install can check that path.
+const argv = node.argv.slice(1);
+
+try {
+  if (node.execve) {
+    // Some versions of Node abort when execve fails, so the usual causes are looked for first.
+    const fs = node.getBuiltinModule("node:fs");
+    fs.accessSync(binary, fs.constants.X_OK);
+    node.execve(binary, argv);
+  }
+  const { spawnSync } = await import("node:child_process");
+  const run = spawnSync(binary, argv.slice(1), { stdio: "inherit", argv0: argv[0] });
+  if (run.status === null) throw run.error ?? new Error(`killed by ${run.signal}`);
+  node.exitCode = run.status;
+} catch (error) {
+  const cause = error instanceof Error ? error.message : error;
   console.error(`memory-budget-cli: ${cause}; check that ${binary} is installed and can run`);
+  // Leaving at once keeps Node's warning that execve is experimental out of the diagnostic.
+  node.exit(1);
 }
-process.exitCode = status ?? 1;

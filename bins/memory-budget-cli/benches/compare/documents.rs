@@ -17,8 +17,9 @@ pub(crate) const AWKWARD: [(&str, FromRepeats); 10] = [
     ("nested items, then indentation", |n| format!("{}a\n{}b", "+ ".repeat(n), "  ".repeat(n))),
     ("definitions, then an underline", |n| "[a]: u\n".repeat(n) + "a\n=\n"),
     ("attributes of an unclosed tag", |n| "<a".to_owned() + &" b=c".repeat(n)),
-    ("emphasis marks in a heading", |n| "# ".to_owned() + &"*a_ ".repeat(n)),
-    ("brackets in a heading", |n| "# ".to_owned() + &"[a](".repeat(n)),
+    // Headings of just under 4 KiB are the longest that reach the inline parser.
+    ("emphasis marks in headings", |n| format!("# {}\n", "*a_ ".repeat(1000)).repeat(n / 1000)),
+    ("brackets in headings", |n| format!("# {}\n", "[a](".repeat(1000)).repeat(n / 1000)),
 ];
 
 /// A seeded imitation of an agent's memory: incidents of prose, lists, quotes and code.

@@ -71,8 +71,9 @@ fn main() -> Outcome<()> {
     let ours = stage(scratch.path())?;
     let others = other_contestants(scratch.path())?;
     let input = scratch.path().join("MEMORY.md");
+    call_through_node(scratch.path(), &input)?;
     race(&ours, &others, &input, SMALL, 101)?;
-    race(&ours, &others, &input, LARGE, 15)?;
+    race(&ours, &others, &input, LARGE, 31)?;
     peak_memory(&ours, &input)?;
     growth(&ours, scratch.path())
 }
@@ -104,8 +105,6 @@ fn other_contestants(folder: &Path) -> Outcome<Vec<Contestant>> {
     let script = sources.join("commonmark.mjs");
     if succeeds(Command::new("node").arg(&script)) {
         others.push(Contestant::new("commonmark.js", "node").argument(script).rival(SMALL, 40.0));
-        let shim = folder.join("memory-budget-cli.mjs");
-        others.push(Contestant::new("ours through the shim", "node").argument(shim));
     } else {
         writeln!(
             io::stdout(),
@@ -145,25 +144,47 @@ fn race(
             return Err(format!("{} gives other counts", rival.name).into());
         }
     }
-    let runs: Vec<_> = [ours].into_iter().chain(others).map(|one| (one, input)).collect();
-    let times = medians(&runs, rounds)?;
     let mut out = io::stdout();
-    writeln!(
-        out,
-        "\n{:<32}{:>10}{:>10}  target",
-        format!("{size} bytes, median of {rounds}"),
-        "ms",
-        "x ours"
-    )?;
-    for ((contestant, _), time) in runs.iter().zip(&times) {
-        let ratio = time / times[0];
-        let target = match contestant.target {
+    let title = format!("{size} bytes, median of {rounds}");
+    writeln!(out, "\n{title:<32}{:>10}{:>10}{:>10}  target", "ms", "ours", "x ours")?;
+    // Each takes turns with ours alone, so that no comparison is disturbed by a third program.
+    for other in others {
+        let times = medians(&[(other, input), (ours, input)], rounds)?;
+        let (theirs, ours) = (times[0], times[1]);
+        let ratio = theirs / ours;
+        let target = match other.target {
             Some((at, least)) if at == size => format!("  {least}, {}", verdict(ratio >= least)),
             _ => String::new(),
         };
-        writeln!(out, "{:<32}{time:>10.2}{ratio:>10.2}{target}", contestant.name)?;
+        writeln!(out, "{:<32}{theirs:>10.2}{ours:>10.2}{ratio:>10.2}{target}", other.name)?;
     }
     Ok(())
+}
+
+/// Times the call that users make, `node memory-budget-cli.mjs`, beside Node doing nothing.
+fn call_through_node(folder: &Path, input: &Path) -> Outcome<()> {
+    const ROUNDS: usize = 201;
+    const MOST_TIMES: f64 = 1.15;
+
+    let mut out = io::stdout();
+    let Ok(version) = Command::new("node").arg("--version").output() else {
+        return Ok(writeln!(out, "Node is missing: install Node 26")?);
+    };
+    fs::write(input, memory_file(SMALL))?;
+    fs::write(folder.join("empty.mjs"), "")?;
+    let empty = Contestant::new("an empty script", "node").argument(folder.join("empty.mjs"));
+    let shim = Contestant::new("the shim", "node").argument(folder.join("memory-budget-cli.mjs"));
+    let times = medians(&[(&shim, input), (&empty, input)], ROUNDS)?;
+    let ratio = times[0] / times[1];
+    Ok(writeln!(
+        out,
+        "node memory-budget-cli.mjs on Node {}, {SMALL} bytes, median of {ROUNDS}: {:.1} ms, \
+         {ratio:.2} x an empty script's {:.1} ms (target {MOST_TIMES} on Node 26, {})",
+        String::from_utf8(version.stdout)?.trim(),
+        times[0],
+        times[1],
+        verdict(ratio <= MOST_TIMES),
+    )?)
 }
 
 fn peak_memory(ours: &Contestant, input: &Path) -> Outcome<()> {
