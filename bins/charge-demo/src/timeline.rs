@@ -67,6 +67,8 @@ pub(crate) fn run() -> Outcome {
         .edit("policy.json", |policy| policy["charge_automation"] = draft.enrollment.to_json());
     story.tell("operator", "runs charge-enroll")?;
     story.poll_until(0, "18:00")?;
+    story.sim.world().cars[0].level = 70.0;
+    story.tell("owner", "comes back from errands with 70%")?;
     story.book("farm", 145)?;
     story.poll_until(1, "18:00")?;
 

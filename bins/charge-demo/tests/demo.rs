@@ -19,9 +19,7 @@ fn the_readme_shows_what_the_demo_prints() {
         .next()
         .unwrap();
     assert!(run.out.contains(quoted), "{}", run.out);
-    assert!(run.out.ends_with(
-        "Commands sent: [92, 80, 98, 80, 87]. Notices: 3. The owner's 100% was left alone.\n"
-    ));
+    assert!(run.out.ends_with("Commands sent: [92, 80, 98, 80, 87, 89, 80]. Notices: 4.\n"));
 }
 
 #[test]

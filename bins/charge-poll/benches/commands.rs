@@ -7,8 +7,10 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use charge_sim::{Act, Event, FOLDER, HOME, Run, Sim, StoreView, Watcher};
+use charge_types::Code;
 use chrono::TimeDelta;
 use fastrand::Rng;
+use poll_history::{History, PollResult, Recorder};
 
 const POLL: &str = env!("CARGO_BIN_EXE_charge-poll");
 /// The delay of every answer where round trips are what is measured.
@@ -50,15 +52,27 @@ fn median(runs: usize, measure: impl FnMut() -> f64) -> f64 {
 
 fn idle_poll() {
     let sim = Sim::serve(12);
+    add_history(&sim, 400);
     let time = median(101, || millis(&mut sim.command(POLL)));
     let peak = sim.command("time").args(["-f", "%M", POLL]).output();
     let peak = peak.map_or("? (install GNU time)".to_owned(), |output| {
         String::from_utf8_lossy(&output.stderr).trim().to_owned()
     });
     println!(
-        "Idle poll: {time:.2} ms, {peak} KiB, {} requests (target: 10 ms, 16384 KiB, none)",
+        "Idle poll, with 400 days of history: {time:.2} ms, {peak} KiB, {} requests (target: 10 ms, 16384 KiB, none)",
         sim.world().log.len()
     );
+}
+
+/// That many days of polls up to now, each with another result than the one before.
+fn add_history(sim: &Sim, days: i64) {
+    let history = History::in_state_dir(Some(&sim.host.0.join("state"))).unwrap();
+    let (recorder, now) = (Recorder::new(history).unwrap(), sim.world().now);
+    for poll in (1..=days * 96).rev() {
+        let code = (poll % 2 == 0).then_some(Code::CalendarUnavailable);
+        let result = PollResult { code, ..PollResult::default() };
+        recorder.record(now - TimeDelta::minutes(poll * 15), result).unwrap();
+    }
 }
 
 fn inventory(status: &Path) {
@@ -201,6 +215,8 @@ fn other_commands(status: &Path) {
     for args in [
         &["--json"][..],
         &["--prometheus"],
+        &["history"],
+        &["plan", "--days", "14"],
         &["check"],
         &["draft"],
         &["estimate", "--vehicle", "Belka", "--distance-km", "420", "--departure", &departure],
@@ -264,8 +280,11 @@ fn month() {
 
 /// Every step takes as long as it may. That is too long for a test on the real clock.
 fn slowest_poll() {
-    let sim = household(1, 2, Duration::from_millis(8_600));
+    // Before 22:00 the notice would wait for the raise to show.
+    let sim = Sim::serve(22);
     let mut world = sim.world();
+    world.book(0, "trip", 150);
+    world.latency = Duration::from_millis(8_600);
     world.once("POST", 1, Act::Delay(Duration::from_secs(111)));
     (world.cars[0].cache_lag, world.watcher) = (TimeDelta::hours(1), Watcher::Down);
     drop(world);

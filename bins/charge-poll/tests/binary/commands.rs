@@ -4,10 +4,10 @@ use std::fs;
 use std::process::Command;
 
 use charge_sim::{Act, FOLDER, Run, Sim};
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta};
 use serde_json::{Value, json};
 
-use crate::{POLL, booked, has, run};
+use crate::{POLL, booked, run};
 
 #[test]
 fn a_healthy_raise_and_restore_print_nothing() {
@@ -104,16 +104,35 @@ fn the_wire_serves_the_main_group_alone() {
     assert_eq!(request(&sim, FOLDER, operation("poll"))["data"]["items"][0]["kind"], "raised");
 }
 
+/// The drive engine silently keeps its old timing unless every one of these holds.
 #[test]
+fn an_estimate_reads_as_the_drive_engine_reads_it() {
+    let sim = booked();
+    let sweep_began = sim.world().now - TimeDelta::seconds(1);
+    // For a drive that has started, it sends the time at which its sweep began.
+    for departure in [sweep_began + TimeDelta::hours(13), sweep_began] {
+        let departure = departure.to_rfc3339();
+        let trip = json!({ "schema_version": 1, "operation": "estimate", "vehicle": "Belka", "distance_km": 300.5, "departure": departure });
+        let data = &request(&sim, FOLDER, trip)["data"];
+        assert_eq!((&data["forecast_only"], &data["vehicle"]), (&json!(true), &json!("Belka")));
+        let number = |field: &str| data[field].as_f64().unwrap();
+        assert!(number("usable_capacity_kwh") > 0.0 && number("measured_kwh_per_km") > 0.0);
+        assert!((60.0..=80.0).contains(&number("expected_departure_percent")));
+        let measured_at = DateTime::parse_from_rfc3339(data["measured_at"].as_str().unwrap());
+        let age = sweep_began - measured_at.unwrap().to_utc();
+        assert!((TimeDelta::zero()..=TimeDelta::days(90)).contains(&age), "{data}");
+    }
+}
+
+#[test]
+#[ignore = "needs Node"]
 fn the_reference_handler_publishes_replies_while_the_host_carries_the_notice() {
     const HOST: &str = "
         const [handler, dataDir, binary, config, folder, task] = process.argv.slice(1);
         const { handleChargeRequest } = await import(handler);
         void handleChargeRequest(JSON.parse(task), folder, { dataDir, binary, config });";
-    if !has("node") {
-        return;
-    }
     let sim = booked();
+    let log = std::cell::RefCell::new(String::new());
     let handle = |binary: &str, task: Value| {
         let mut node = Command::new("node");
         node.args([
@@ -133,6 +152,7 @@ fn the_reference_handler_publishes_replies_while_the_host_carries_the_notice() {
             .host
             .ipc("input-maintenance")
             .join(format!("_script_result_{}.json", task["requestId"].as_str().unwrap()));
+        log.borrow_mut().push_str(&run.err);
         (
             run.code,
             fs::read(result)
@@ -147,6 +167,13 @@ fn the_reference_handler_publishes_replies_while_the_host_carries_the_notice() {
         handle("/no/such/binary", task('b', poll.clone())).1["error"]["code"],
         "charge_handler_failed"
     );
+    // The agent's own script hides both a refusal's code and an override.
+    handle(POLL, task('d', json!({ "schema_version": 2 })));
+    sim.world().cars[0].limit = 70;
+    handle(POLL, task('e', poll.clone()));
+    for logged in ["refused: charge_request_version", "Belka: manual_limit_changed"] {
+        assert!(log.borrow().contains(logged), "{log:?}");
+    }
     assert_eq!(handle(POLL, task('.', poll.clone())), (Some(0), Value::Null));
 
     fs::remove_dir_all(sim.host.ipc("input-maintenance")).unwrap();

@@ -3,7 +3,7 @@
 
 use charge_sim::{Run, Sim, StoreView};
 
-use crate::{POLL, booked, has, run};
+use crate::{POLL, booked, run};
 
 /// Injects a fault into the `nth` such call. False when the run makes fewer.
 fn interrupted(sim: &Sim, args: &[&str], call: &str, fault: &str, nth: u32) -> bool {
@@ -65,38 +65,37 @@ fn raised() -> Sim {
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn a_raise_and_its_notice_survive_every_interruption() {
-    if has("strace") {
-        let points = at_every_point(booked, &[], |sim, fault| {
-            assert_done_or_uncertain(sim, fault, "active", &[92]);
-            assert_eq!(sim.host.names("charge-notice-").len(), 1);
-        });
-        // Eight writes of two syncs and a rename, the staged witness's sync and the outbox's rename; each killed and failed.
-        assert_eq!(points, 2 * (8 * 3 + 2));
-    }
+    let points = at_every_point(booked, &[], |sim, fault| {
+        assert_done_or_uncertain(sim, fault, "active", &[92]);
+        assert_eq!(sim.host.names("charge-notice-").len(), 1);
+    });
+    // Eight writes of two syncs and a rename, the staged witness's sync and the outbox's rename; each killed and failed.
+    assert_eq!(points, 2 * (8 * 3 + 2));
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn a_restore_survives_every_interruption() {
     let back_home = || {
         let sim = raised();
         sim.world().finish_drives();
         sim
     };
-    if has("strace") {
-        assert_eq!(
-            at_every_point(back_home, &[], |sim, fault| assert_done_or_uncertain(
-                sim,
-                fault,
-                "idle",
-                &[92, 80]
-            )),
-            2 * (5 * 3 + 1)
-        );
-    }
+    assert_eq!(
+        at_every_point(back_home, &[], |sim, fault| assert_done_or_uncertain(
+            sim,
+            fault,
+            "idle",
+            &[92, 80]
+        )),
+        2 * (5 * 3 + 1)
+    );
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn a_manual_limit_is_sticky_before_it_is_sent() {
     let args = [
         "set-limit",
@@ -111,9 +110,7 @@ fn a_manual_limit_is_sticky_before_it_is_sent() {
         let sent = sim.world().commands();
         assert!(sent == [92] || (sent == [92, 70] && sim.record(0)["phase"] == "owner_override"));
     };
-    if has("strace") {
-        assert_eq!(at_every_point(raised, &args, check), 2 * 3 * 3);
-    }
+    assert_eq!(at_every_point(raised, &args, check), 2 * 3 * 3);
 }
 
 #[test]

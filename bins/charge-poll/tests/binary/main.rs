@@ -6,8 +6,13 @@ mod commands;
 mod config;
 mod crashes;
 mod gateway;
+mod history;
+mod host_files;
 mod limits;
+mod monitoring;
 mod real_input;
+mod resources;
+mod stops;
 
 use charge_sim::{Run, Sim};
 
@@ -23,16 +28,6 @@ fn booked() -> Sim {
 #[track_caller]
 fn run(sim: &Sim, args: &[&str]) -> Run {
     Run::of(sim.command(POLL).args(args), b"")
-}
-
-/// Whether an optional program is installed. CI installs them all, so there none may be missing.
-fn has(program: &str) -> bool {
-    let found = std::process::Command::new(program).arg("--version").output().is_ok();
-    assert!(found || std::env::var_os("CHARGE_TEST_DATA").is_none(), "{program} is missing");
-    if !found {
-        eprintln!("skipped: {program} is not installed");
-    }
-    found
 }
 
 /// Runs a poll that may use 256 MiB of data and 30 s of processor time.

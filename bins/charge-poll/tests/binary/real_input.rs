@@ -27,10 +27,9 @@ fn recorded_as(recorded: &Value, simulated: &Value) -> Value {
 }
 
 #[test]
+#[ignore = "needs the outside data that CHARGE_TEST_DATA names"]
 fn recorded_replies_and_real_drives_give_the_limit_worked_out_separately() {
-    let Some(data) = std::env::var_os("CHARGE_TEST_DATA") else {
-        return eprintln!("skipped: CHARGE_TEST_DATA is not set");
-    };
+    let data = std::env::var_os("CHARGE_TEST_DATA").unwrap();
     let text = |name: &str| fs::read_to_string(Path::new(&data).join(name)).unwrap();
     let reply =
         |name: &str| serde_json::from_str::<Value>(&text(&format!("tessie/{name}.json"))).unwrap();

@@ -4,9 +4,17 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
 use charge_sim::{Act, Sim};
+use poll_history::PollResult;
 use serde_json::json;
 
-use crate::{booked, run};
+use crate::{note, run};
+
+/// A household whose cron is running.
+fn booked() -> Sim {
+    let sim = crate::booked();
+    note(&sim, 15, PollResult::default());
+    sim
+}
 
 /// The codes of the faults, and after a `?` those of the warnings.
 fn found(sim: &Sim) -> String {
@@ -94,18 +102,20 @@ fn what_only_a_whole_plan_shows_is_a_fault_too() {
 fn host_tasks_are_judged_by_the_home_evening() {
     let (sim, active, sparse) =
         (booked(), "?host_task_active", "?host_task_active host_task_sparse");
+    let unpinned = "?host_task_active ?host_task_unpinned";
+    let both = "?host_task_active ?host_task_unpinned host_task_sparse";
     let home = format!("'{}'", sim.world().home.name());
     for (kind, value, zone, status, expected) in [
         ("cron", "0 19 * * *", &*home, "paused", ""),
         ("cron", "0,30 18-23 * * *", &home, "active", active),
-        ("cron", "*/15 * * * *", "NULL", "active", active),
+        ("cron", "*/15 * * * *", "NULL", "active", unpinned),
         ("interval", "1800000", "NULL", "active", active),
         ("cron", "0,31 18-23 * * *", &home, "active", sparse),
         ("cron", "*/15 18-22 * * *", &home, "active", sparse),
         ("cron", "*/15 * * * 1-5", &home, "active", sparse),
-        ("cron", "*/15 18-23 * * *", "'local'", "active", sparse),
+        ("cron", "*/15 18-23 * * *", "'local'", "active", both),
         ("interval", "3600000", "NULL", "active", sparse),
-        ("cron", "often", "NULL", "active", sparse),
+        ("cron", "often", "NULL", "active", both),
     ] {
         sim.host.sql(&format!(
             "REPLACE INTO scheduled_tasks VALUES ('cadence-registry::main::tessl__tessie-charge', X'00', NULL, '{kind}', '{value}', {zone}, '{status}'),
@@ -113,4 +123,38 @@ fn host_tasks_are_judged_by_the_home_evening() {
         ));
         assert_eq!(found(&sim), expected, "{value}");
     }
+}
+
+#[test]
+fn a_silent_cron_and_an_unwritable_history_are_warned_of() {
+    let sim = crate::booked();
+    note(&sim, 61, PollResult::default());
+    assert_eq!(found(&sim), "?no_recent_poll");
+    fs::remove_dir_all(sim.host.0.join("state")).unwrap();
+    fs::write(sim.host.0.join("state"), "").unwrap();
+    assert_eq!(found(&sim), "?history_unavailable");
+}
+
+#[test]
+fn an_upstream_nanoclaw_is_told_that_it_does_not_fit() {
+    let upstream = booked();
+    fs::remove_dir_all(upstream.host.0.join("store")).unwrap();
+    fs::write(upstream.host.0.join("data/v2.db"), "").unwrap();
+    let fork = booked();
+    fork.host.sql("DROP TABLE tz_state");
+    assert_eq!([found(&upstream), found(&fork)], ["host_unsupported"; 2]);
+}
+
+#[test]
+fn no_provider_is_asked_the_same_thing_twice() {
+    let sim = booked();
+    found(&sim);
+    let world = sim.world();
+    // The URLs of two reads of one route could differ by the second in which they were made.
+    let route = |request: &&str| match request.split_once('?').unwrap() {
+        (path, _) if !path.contains("maps") => path.to_owned(),
+        _ => (*request).to_owned(),
+    };
+    let routes: std::collections::BTreeSet<_> = world.requests("").iter().map(route).collect();
+    assert_eq!(routes.len(), world.log.len(), "{:#?}", world.requests(""));
 }

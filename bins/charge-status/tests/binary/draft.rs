@@ -115,8 +115,53 @@ fn a_car_that_would_hold_under_the_draft_is_named() {
     let sim = booked();
     sim.add_car(5);
     poll(&sim).unwrap();
-    sim.world().cars[0].limit = 70;
     assert!(
         draft(&sim).1.contains("Belka would hold under this enrollment (earlier_epoch_raised)")
     );
+}
+
+#[test]
+fn the_shared_daily_limit_is_kept_while_one_car_is_raised() {
+    let sim = booked();
+    sim.add_car(5);
+    poll(&sim).unwrap();
+    assert_eq!(
+        (&draft(&sim).0["daily_limit_percent"], sim.world().commands()),
+        (&json!(80), vec![92])
+    );
+}
+
+#[test]
+fn allowances_come_from_the_cars_own_year_when_it_needs_more() {
+    // Every tenth day takes this many times the usual energy.
+    for (hard_day, days, is_more) in [(1.1, 300, false), (1.5, 300, true), (1.5, 70, false)] {
+        let sim = booked();
+        let mut world = sim.world();
+        world.cars[0].forget_drives();
+        for day in 1..days {
+            let start = world.at(-day, "09:00");
+            let kwh = 10.2 * if day % 10 == 0 { hard_day } else { 1.0 };
+            world.cars[0].log_drive(start, if day < 50 && days < 100 { 30.0 } else { 60.0 }, kwh);
+        }
+        drop(world);
+        let (enrolled, notes) = draft(&sim);
+        assert_eq!(enrolled["cold_buffer_fraction"], 0.1);
+        assert_eq!(notes.contains("The enrolled allowances fell short"), is_more, "{notes}");
+
+        sim.host.put("policy.json", charge_sim::policy(None).to_string());
+        let first = draft(&sim).0;
+        let cold = first["cold_buffer_fraction"].as_f64().unwrap();
+        assert!(if is_more { (0.2..0.26).contains(&cold) } else { cold == 0.1 }, "{cold}");
+        assert_eq!(first["highway_buffer_fraction"], cold);
+    }
+}
+
+#[test]
+fn a_draft_that_cannot_be_written_is_a_failure() {
+    let sim = booked();
+    let mut draft = sim.command(env!("CARGO_BIN_EXE_charge-status"));
+    let output = draft.arg("draft").stdout(std::fs::File::create("/dev/full").unwrap()).output();
+    let output = output.unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("output_failed"));
 }

@@ -77,15 +77,24 @@ fn a_backtest_takes_each_drive_once_on_its_home_day() {
         (round(&days[199]["actual_kwh"]), round(&data["summary"]["mean_absolute_error_percent"])),
         (15.0, 0.1)
     );
+    // The margin of 20% covers every day but that one.
+    assert_eq!(
+        [
+            &days[0]["planned_kwh"],
+            &data["summary"]["short_days_percent"],
+            &data["summary"]["mean_margin_percent"]
+        ]
+        .map(round),
+        [14.4, 0.5, 19.88]
+    );
     assert!(run(&sim, &backtest[..5]).out.contains("   -20%    1 █\n"));
     assert_eq!(run(&sim, &["backtest", "--vehicle", "Belka", "--days", "731"]).code, Some(2));
 }
 
 #[test]
+#[ignore = "needs the outside data that CHARGE_TEST_DATA names"]
 fn a_real_log_is_replayed_through_the_gateway() {
-    let Some(data) = std::env::var_os("CHARGE_TEST_DATA") else {
-        return eprintln!("skipped: CHARGE_TEST_DATA is not set");
-    };
+    let data = std::env::var_os("CHARGE_TEST_DATA").unwrap();
     let sim = Sim::serve(12);
     let mut world = sim.world();
     world.cars[0].forget_drives();

@@ -6,11 +6,13 @@
 mod check;
 mod draft;
 mod forecast;
+mod history;
 mod plan;
 mod status;
 
 use charge_sim::{Run, Sim};
 use charge_workflow::Report;
+use poll_history::{History, PollResult, Recorder};
 
 /// An evening before a trip that needs 92%.
 fn booked() -> Sim {
@@ -34,4 +36,11 @@ fn run(sim: &Sim, args: &[&str]) -> Run {
 
 fn poll(sim: &Sim) -> charge_types::Result<Report> {
     sim.poll_in_process()
+}
+
+/// Notes a poll in the history, as `charge-poll` does, that many minutes ago.
+fn note(sim: &Sim, minutes_ago: i64, result: PollResult) {
+    let history = History::in_state_dir(Some(&sim.host.0.join("state"))).unwrap();
+    let at = sim.world().now - chrono::TimeDelta::minutes(minutes_ago);
+    Recorder::new(history).unwrap().record(at, result).unwrap();
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use charge_sim::{Act, Event, Plug, Presence, Sim};
+use charge_sim::{Act, Event, HOME, Plug, Presence, Sim};
+use chrono::TimeDelta;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -143,4 +144,59 @@ fn a_held_plan_names_its_block() {
             && plan.out.contains("[block trip-return]"),
         "{plan:?}"
     );
+}
+
+#[test]
+fn each_way_and_partly_driven_leg_is_shown() {
+    let sim = booked();
+    let mut world = sim.world();
+    let (now, later) = (world.now, world.at(1, "20:00"));
+    let mut leg = Event::drive("today", "return", "Lake, km 280", HOME, now - TimeDelta::hours(3));
+    leg.driven_by = None;
+    world.events.push(leg);
+    world.events.push(Event::drive("taxi", "outbound", "Terminus, km 200", "Fair, km 205", later));
+    world.event("trip-outbound").presence = Presence::Deleted;
+    (world.cars[0].at.km, world.cars[0].plug) = (40.0, Plug::Out);
+    drop(world);
+    let plan = run(&sim, &["plan"]).out;
+    for part in ["km left of 280.0", "150.0 km tomorrow, with no block", "200 km may be a train"] {
+        assert!(plan.contains(part), "{part}: {plan}");
+    }
+}
+
+#[test]
+fn the_outlook_prices_each_day_and_a_fault_spoils_only_its_own() {
+    let sim = booked();
+    let mut world = sim.world();
+    for (journey, day, time, km) in [
+        ("late", 0, "23:58", 10),
+        ("broken", 3, "09:00", 10),
+        ("far", 5, "09:00", 400),
+        ("beyond", 7, "09:00", 10),
+    ] {
+        let (start, venue) = (world.at(day, time), format!("Venue, km {km}"));
+        world.events.push(Event::drive(journey, "outbound", HOME, &venue, start));
+        let start = start + TimeDelta::minutes(if day == 0 { 30 } else { 360 });
+        world.events.push(Event::drive(journey, "return", &venue, HOME, start));
+    }
+    world.event("broken-return").driver = Some("Anna".into());
+    let today = world.home.day(world.now);
+    drop(world);
+    let row = |ahead: u32, km: Option<f64>, required: Option<u32>, stops: Option<u32>| {
+        json!({
+            "day": today.ahead(ahead), "vehicle": "Belka", "distance_km": km, "required_percent": required,
+            "stops": stops, "code": km.is_none().then_some("driver_unmapped"),
+        })
+    };
+    assert_eq!(
+        run(&sim, &["plan", "--days", "6", "--json"]).json()["data"]["outlook"],
+        json!([
+            row(0, Some(20.0), Some(16), Some(0)),
+            row(1, Some(300.0), Some(92), Some(0)),
+            row(3, None, None, None),
+            row(5, Some(800.0), Some(228), Some(2)),
+        ])
+    );
+    assert!(run(&sim, &["plan", "--days", "6"]).out.contains("228%"));
+    assert_eq!(run(&sim, &["plan", "--days", "15"]).code, Some(2));
 }

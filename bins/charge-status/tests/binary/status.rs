@@ -59,20 +59,24 @@ fn metrics_give_the_counts_the_oldest_hold_and_a_refusal() {
         .filter(|line| !line.starts_with('#'))
         .map(|line| line.split_once(' ').unwrap().1.parse().unwrap())
         .collect();
-    assert!(matches!(values[..], [1, 4, 1, 1, 1, 3600..3900]), "{metrics}");
+    assert!(matches!(values[..], [1, 4, 1, 1, 1, 3600..3900, 0, 0, 0]), "{metrics}");
     sim.host.put("charge-notice-x.json", "");
     let refused = run(&sim, &["--prometheus"]);
     assert!(
-        refused.code == Some(1) && refused.out.ends_with("\nnanoclaw_charge_up 0\n"),
+        refused.code == Some(1) && refused.out.contains("\nnanoclaw_charge_up 0\n"),
         "{refused:?}"
     );
     assert_eq!(run(&sim, &["--prometheus", "plan"]).code, Some(2));
+}
 
-    let Some(promtool) = std::env::var_os("PROMTOOL") else {
-        return eprintln!("skipped promtool: PROMTOOL is not set");
-    };
-    for metrics in [metrics, refused.out] {
-        let lint = Run::of(Command::new(&promtool).args(["check", "metrics"]), metrics.as_bytes());
+#[test]
+#[ignore = "needs promtool"]
+fn metrics_pass_the_prometheus_linter() {
+    let sim = fleet();
+    let sound = run(&sim, &["--prometheus"]).out;
+    sim.host.put("charge-notice-x.json", "");
+    for metrics in [sound, run(&sim, &["--prometheus"]).out] {
+        let lint = Run::of(Command::new("promtool").args(["check", "metrics"]), metrics.as_bytes());
         assert_eq!(lint.code, Some(0), "{lint:?}");
     }
 }

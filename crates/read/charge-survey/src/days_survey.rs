@@ -47,13 +47,15 @@ impl<'a> DaysSurvey<'a> {
         let (answers, mut cars) = (batch.run(network, clock.until(deadline)), Vec::new());
         for (car, reads) in asked {
             let replies = reads.take(&answers, clock.now());
+            let mut itinerary = Itinerary::new(agenda.legs_of(&car.vin).cloned());
+            faults.iter().filter_map(|fault| fault.day).for_each(|day| itinerary.doubt(day));
             cars.push(CarFacts {
                 vehicle: car.clone(),
                 record: None,
                 earlier_raises: Vec::new(),
                 observation: replies.observation,
                 retained: Retained::default(),
-                itinerary: Itinerary::new(agenda.legs_of(&car.vin).cloned()),
+                itinerary,
                 measurements: replies.measurements,
             });
         }

@@ -1,7 +1,7 @@
 //! Running one of the product's binaries.
 
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
@@ -31,6 +31,12 @@ impl Run {
             .expect("the program starts");
         // It may refuse before it has read everything.
         let _ = child.stdin.take().unwrap().write_all(stdin);
+        Self::to_end(child)
+    }
+
+    /// The same for a process that has been started with its stdout and stderr piped.
+    #[track_caller]
+    pub fn to_end(child: Child) -> Self {
         let output = child.wait_with_output().unwrap();
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

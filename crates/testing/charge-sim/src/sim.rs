@@ -95,6 +95,11 @@ impl Sim {
         self.shared.lock()
     }
 
+    /// Closes the host's own connection to its database, as stopping the host does.
+    pub fn stop_database(&mut self) {
+        self.database = rusqlite::Connection::open_in_memory().expect("a database in memory");
+    }
+
     /// The config file of a served host.
     pub fn config(&self) -> PathBuf {
         self.host.0.join("config.toml")

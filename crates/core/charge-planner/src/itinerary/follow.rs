@@ -57,6 +57,9 @@ pub(super) fn follow(
     for planned in legs {
         (planned.route, planned.way, planned.rest) = (LegRoute::Unrouted, None, None);
         planned.is_second_driver = false;
+        if planned.follows_doubt {
+            (follower.place, follower.parked_at) = (None, None);
+        }
         // After a failure that day cannot be planned, so more answers about it would go unused.
         if failed_day != Some(planned.leg.day) {
             match follower.place_leg(planned) {

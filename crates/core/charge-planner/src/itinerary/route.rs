@@ -27,9 +27,17 @@ impl Itinerary {
             rest: None,
             is_second_driver: false,
             overlaps: overlapping.contains(&leg.block.journey),
+            follows_doubt: false,
             leg,
         };
         Self { legs: legs.into_iter().map(plan).collect() }
+    }
+
+    /// Notes that a day's legs are in doubt, so that later days do not start from where they end.
+    pub fn doubt(&mut self, day: DaysAhead) {
+        if let Some(next) = self.legs.iter_mut().find(|planned| planned.leg.day > day) {
+            next.follows_doubt = true;
+        }
     }
 
     /// Follows the car as far as the known roads allow. It returns the pairs to ask Maps about

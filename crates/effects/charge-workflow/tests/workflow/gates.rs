@@ -193,12 +193,11 @@ fn the_store_must_be_private_and_is_never_created_or_repaired() {
 }
 
 #[test]
+#[ignore = "needs root, to give a file away"]
 fn the_store_must_belong_to_the_user() {
     for name in ["", ".agent-empty", "policy.json"] {
         let sim = booked();
-        if chown(sim.host.store().join(name), Some(54_321), None).is_err() {
-            return eprintln!("skipped: only root can give a file away");
-        }
+        chown(sim.host.store().join(name), Some(54_321), None).unwrap();
         assert_eq!(sim.refusal(), Code::StoreUnsafe);
     }
 }
