@@ -13,7 +13,6 @@ mod disk;
 mod failures;
 mod host;
 mod household;
-mod reading;
 mod rig;
 mod scenarios;
 mod seams;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Mutex, MutexGuard};
 
-use charge_sim::{Shared, StoreView, World};
+use charge_sim::{Shared, Unaudited, World};
 use charge_survey::Sources;
 use charge_types::{HomeZone, Limit, Result, Timestamp};
 use charge_workflow::{Effects, RefusedPoll, Report};
@@ -84,19 +84,6 @@ impl Machine {
 pub(crate) struct Rig {
     pub(crate) world: Shared,
     machine: Mutex<Machine>,
-}
-
-/// The world's own audit is left blind, since the checker judges the store.
-struct Unaudited;
-
-impl StoreView for Unaudited {
-    fn names(&self, _: &str) -> Vec<String> {
-        Vec::new()
-    }
-
-    fn json(&self, _: &str) -> Value {
-        Value::Null
-    }
 }
 
 impl Rig {

@@ -15,6 +15,19 @@ pub trait StoreView: Send {
     fn json(&self, name: &str) -> Value;
 }
 
+/// A store that shows nothing, for a run whose rules are checked in some other way.
+pub struct Unaudited;
+
+impl StoreView for Unaudited {
+    fn names(&self, _: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn json(&self, _: &str) -> Value {
+        Value::Null
+    }
+}
+
 /// The digest that names a gate or binds a journal.
 pub fn digest(array: &Value) -> String {
     hex::encode(Sha256::digest(array.to_string()))

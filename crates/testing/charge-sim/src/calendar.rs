@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::maps::SPEED_KMH;
 use crate::world::Call;
-use crate::{PROSE, Spot, World};
+use crate::{Drive, PROSE, Spot, World};
 
 /// How Calendar answers for an event's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +75,13 @@ impl Event {
     /// Moves it in place, as the drive engine does.
     pub fn shift(&mut self, by: TimeDelta) {
         (self.start, self.end, self.revision) = (self.start + by, self.end + by, self.revision + 1);
+    }
+
+    /// The drive that it stands for, unless one of its addresses is nowhere.
+    pub(crate) fn as_drive(&self, kwh_per_km: f64) -> Option<Drive> {
+        let (from, to) = Spot::parse(&self.from).zip(Spot::parse(&self.to))?;
+        let kwh = (to.km - from.km).abs() * kwh_per_km;
+        Some(Drive { start: self.start, end: self.end, from, to, kwh })
     }
 
     fn json(&self) -> Value {

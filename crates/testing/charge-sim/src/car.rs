@@ -4,8 +4,8 @@ use charge_types::Timestamp;
 use chrono::TimeDelta;
 use serde_json::Value;
 
+use crate::Spot;
 use crate::maps::SPEED_KMH;
-use crate::{Event, Spot};
 
 const FALLS_ASLEEP_AFTER: TimeDelta = TimeDelta::minutes(30);
 const CHARGING_EFFICIENCY: f64 = 0.92;
@@ -23,6 +23,34 @@ pub enum Plug {
     Stopped,
     /// Waiting for its schedule.
     Scheduled,
+}
+
+/// A drive that a car really makes, whatever the calendar says.
+#[derive(Clone, Copy, Debug)]
+pub struct Drive {
+    /// When it starts.
+    pub start: Timestamp,
+    /// When it ends.
+    pub end: Timestamp,
+    /// Where from.
+    pub from: Spot,
+    /// Where to.
+    pub to: Spot,
+    /// The energy that it takes, which is negative for a long descent.
+    pub kwh: f64,
+}
+
+impl Drive {
+    /// Its length.
+    pub fn km(&self) -> f64 {
+        (self.to.km - self.from.km).abs()
+    }
+
+    /// The share of it that is done at an instant.
+    pub fn done(&self, at: Timestamp) -> f64 {
+        ((at - self.start).as_seconds_f64() / (self.end - self.start).as_seconds_f64())
+            .clamp(0.0, 1.0)
+    }
 }
 
 /// A finished drive in Tessie's history.
@@ -118,6 +146,11 @@ impl Car {
     /// Adds a drive at the usual speed to its history.
     pub fn log_drive(&mut self, start: Timestamp, km: f64, kwh: f64) {
         let end = start + TimeDelta::seconds((km / SPEED_KMH * 3600.0) as i64);
+        self.log_timed_drive(start, end, km, kwh);
+    }
+
+    /// Adds a drive at any speed to its history.
+    pub fn log_timed_drive(&mut self, start: Timestamp, end: Timestamp, km: f64, kwh: f64) {
         self.history.push(Logged {
             start,
             end,
@@ -148,16 +181,22 @@ impl Car {
         self.lagging.as_ref().is_some_and(|(_, until)| now < *until)
     }
 
+    /// Its charge once it has been charging for that long.
+    pub fn level_after(&self, span: TimeDelta) -> f64 {
+        let kwh = self.power_kw * CHARGING_EFFICIENCY * span.as_seconds_f64() / 3600.0;
+        (self.level + kwh / self.capacity_kwh * 100.0).min(self.limit.into()).max(self.level)
+    }
+
     pub(crate) fn is_charging(&self) -> bool {
         self.plug == Plug::In && self.level < f64::from(self.limit)
     }
 
     /// Lives through a short span, in which it makes whatever part of `drives` falls in it.
-    pub(crate) fn live<'a>(
+    pub(crate) fn live(
         &mut self,
         from: Timestamp,
         to: Timestamp,
-        drives: impl Iterator<Item = &'a Event>,
+        drives: impl Iterator<Item = Drive>,
     ) {
         if self.charges_from.take_if(|start| *start <= from).is_some()
             && matches!(self.plug, Plug::Scheduled | Plug::Stopped)
@@ -165,8 +204,7 @@ impl Car {
             self.plug = Plug::In;
         }
         if self.is_charging() {
-            let kwh = self.power_kw * CHARGING_EFFICIENCY * (to - from).as_seconds_f64() / 3600.0;
-            self.level = (self.level + kwh / self.capacity_kwh * 100.0).min(self.limit.into());
+            self.level = self.level_after(to - from);
             self.busy_at = to;
         }
         let mut drives: Vec<_> =
@@ -174,20 +212,11 @@ impl Car {
         drives.sort_by_key(|drive| drive.start);
         self.moving = false;
         for drive in drives {
-            let Some((origin, destination)) = Spot::parse(&drive.from).zip(Spot::parse(&drive.to))
-            else {
-                continue;
-            };
-            let done = |at: Timestamp| {
-                ((at - drive.start).as_seconds_f64() / (drive.end - drive.start).as_seconds_f64())
-                    .clamp(0.0, 1.0)
-            };
-            let km = destination.km - origin.km;
-            let kwh = km.abs() * self.kwh_per_km;
+            let kwh = drive.kwh * (drive.done(to) - drive.done(from));
             // Whatever it cannot carry, it picks up on the way.
-            self.level =
-                (self.level - kwh * (done(to) - done(from)) / self.capacity_kwh * 100.0).max(5.0);
-            self.at = Spot { km: origin.km + km * done(to), ..destination };
+            self.level = (self.level - kwh / self.capacity_kwh * 100.0).clamp(5.0, 100.0);
+            let km = drive.from.km + (drive.to.km - drive.from.km) * drive.done(to);
+            self.at = Spot { km, ..drive.to };
             (self.busy_at, self.moving) = (to, drive.end > to);
             self.plug = if !self.moving && self.at.is_home() && self.plugs_in_at_home {
                 Plug::In
@@ -195,7 +224,7 @@ impl Car {
                 Plug::Out
             };
             if !self.moving {
-                self.log_drive(drive.start, km.abs(), kwh);
+                self.log_timed_drive(drive.start, drive.end, drive.km(), drive.kwh);
             }
         }
     }

@@ -13,6 +13,7 @@ mod fault;
 mod host;
 mod maps;
 mod network;
+mod reading;
 mod rewind;
 mod run;
 mod server;
@@ -20,13 +21,14 @@ mod sim;
 mod tessie;
 mod world;
 
-pub use audit::{StoreView, digest};
+pub use audit::{StoreView, Unaudited, digest};
 pub use calendar::{Event, Presence};
-pub use car::{Car, Plug};
+pub use car::{Car, Drive, Plug};
 pub use fault::{Act, Rule, TunnelFault};
 pub use host::{HostFolder, Watcher, enrollment, policy};
 pub use maps::{HOME, Spot};
 pub use network::Shared;
+pub use reading::{Said, said_about};
 pub use run::Run;
 pub use server::Gateway;
 pub use sim::Sim;
@@ -38,5 +40,7 @@ pub const OWNER: &str = "tg:-1001234567890";
 pub const FOLDER: &str = "telegram_main";
 /// The gateway's token, which no output may carry.
 pub const TOKEN: &str = "aoc_simulated_secret";
+/// Text that a reply carries as half of an emoji, which Rust's strings cannot hold.
+pub const HALF_AN_EMOJI: &str = "HALF_AN_EMOJI";
 /// A word in every provider's prose, which no output may carry.
 pub const PROSE: &str = "PROVIDER_PROSE";

@@ -1,5 +1,6 @@
 //! A world of two straight roads, one at home and one overseas, and its Distance Matrix.
 //! An address ends in its kilometre post, as in `Lake, km 160` or `Hotel overseas, km 5`.
+//! One that starts with a speed, as in `95 km/h Lake, km 160`, sets the speed of the road to it.
 
 use serde_json::{Value, json};
 
@@ -8,7 +9,7 @@ use crate::world::Call;
 
 /// The home address.
 pub const HOME: &str = "12 Birch Lane, km 0";
-/// Every drive's mean speed.
+/// A drive's usual mean speed.
 pub(crate) const SPEED_KMH: f64 = 80.0;
 
 const HOME_LATITUDE: f64 = 36.160_472;
@@ -72,9 +73,11 @@ fn element(origin: &str, destination: &str) -> Value {
         return json!({ "status": "ZERO_RESULTS" });
     }
     let km = (from.km - to.km).abs();
+    let speed = |address: &str| address.split_once(" km/h ")?.0.parse::<f64>().ok();
+    let kmh = speed(destination).or(speed(origin)).unwrap_or(SPEED_KMH);
     json!({
         "status": "OK",
         "distance": { "value": (km * 1000.0).round() as u64, "text": format!("{:.0} mi", km / 1.609_344) },
-        "duration": { "value": (km / SPEED_KMH * 3600.0).round() as u64, "text": PROSE },
+        "duration": { "value": (km / kmh * 3600.0).round() as u64, "text": PROSE },
     })
 }

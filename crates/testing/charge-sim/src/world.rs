@@ -8,7 +8,8 @@ use chrono::TimeDelta;
 
 use crate::audit::Audit;
 use crate::{
-    Act, Car, Event, HOME, Presence, Rule, StoreView, TunnelFault, Watcher, calendar, maps, tessie,
+    Act, Car, Drive, Event, HALF_AN_EMOJI, HOME, Presence, Rule, StoreView, TunnelFault, Watcher,
+    calendar, maps, tessie,
 };
 
 const STEP: TimeDelta = TimeDelta::minutes(15);
@@ -71,6 +72,8 @@ pub struct World {
     pub cars: Vec<Car>,
     /// The calendar.
     pub events: Vec<Event>,
+    /// The first car's drives that do not follow from a block.
+    pub drives: Vec<Drive>,
     /// The most events that Calendar puts on a page.
     pub page_size: usize,
     /// How long every answer takes.
@@ -103,6 +106,7 @@ impl World {
             home,
             cars: vec![Car::new(0, now)],
             events: Vec::new(),
+            drives: Vec::new(),
             page_size: usize::MAX,
             latency: Duration::ZERO,
             rules: Vec::new(),
@@ -194,10 +198,13 @@ impl World {
         while self.now < end {
             let (from, to) = (self.now, end.min(self.now + STEP));
             for (index, car) in self.cars.iter_mut().enumerate() {
-                let drives = self.events.iter().filter(|event| {
+                let (kwh_per_km, is_its) = (car.kwh_per_km, |event: &&Event| {
                     event.driven_by == Some(index) && event.presence == Presence::Live
                 });
-                car.live(from, to, drives);
+                let blocks = self.events.iter().filter(is_its);
+                let booked = blocks.filter(|block| block.start < to && block.end > from);
+                let others = self.drives.iter().copied().filter(|_| index == 0);
+                car.live(from, to, booked.filter_map(|it| it.as_drive(kwh_per_km)).chain(others));
             }
             self.now = to;
         }
@@ -270,6 +277,12 @@ impl World {
                 _ => {}
             }
         }
-        (delay, Wire::Reply(status, serde_json::to_vec(&body).unwrap()))
+        (
+            delay,
+            Wire::Reply(
+                status,
+                serde_json::to_string(&body).unwrap().replace(HALF_AN_EMOJI, r"\ud83d").into(),
+            ),
+        )
     }
 }

@@ -1,6 +1,6 @@
 //! Guarantee 8, at its strictest: the first calm poll that meets a duty must do it.
 
-use charge_sim::Plug;
+use charge_sim::{Plug, Said, said_about};
 use charge_types::Timestamp;
 use chrono::TimeDelta;
 
@@ -9,7 +9,6 @@ use super::holds::Hold;
 use super::scene::{percent, retained, slot_name};
 use super::{Checker, Scene};
 use crate::Topic;
-use crate::reading::{Said, said_about};
 
 /// The product measures consumption and rounds, so it may differ from the truth by this much.
 const TOLERANCE: f64 = 0.1;

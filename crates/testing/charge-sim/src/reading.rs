@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 /// One thing that a notice says about a car.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Said {
+pub enum Said {
     /// Its limit has been raised.
     Raised,
     /// Plug it in.
@@ -55,7 +55,7 @@ const PHRASES: [(&str, Said); 20] = [
 ];
 
 /// What a notice says in the named car's own paragraph, and in any that names no car.
-pub(crate) fn said_about(car: &str, notice: &str) -> BTreeSet<Said> {
+pub fn said_about(car: &str, notice: &str) -> BTreeSet<Said> {
     let heading = format!("«{car}»");
     let concerns_it =
         |paragraph: &&str| paragraph.starts_with(&heading) || !paragraph.starts_with('«');

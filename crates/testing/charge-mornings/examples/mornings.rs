@@ -1,0 +1,56 @@
+//! Takes households through a year each, and prints the judge's score.
+
+#![allow(clippy::print_stdout, clippy::print_stderr)]
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use charge_mornings::{Logs, Score, live};
+use clap::Parser;
+
+/// Judges calendar charging by the morning, in simulated households.
+#[derive(Parser)]
+struct Options {
+    /// How many households
+    #[arg(long, default_value_t = 10)]
+    years: u64,
+    /// The first household's seed; each next one adds 1
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// The folder whose drives/ has the real logs [default: generate the driving]
+    #[arg(long, env = "CHARGE_TEST_DATA", value_name = "FOLDER")]
+    data: Option<PathBuf>,
+    /// List each silently short morning, false alarm and needless stop
+    #[arg(long)]
+    findings: bool,
+}
+
+fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
+    let (options, started) = (Options::parse(), Instant::now());
+    let logs = options.data.as_deref().map(Logs::read).transpose()?.unwrap_or_default();
+    let seeds = Mutex::new(options.seed..options.seed + options.years);
+    let next_seed = || seeds.lock().ok()?.next();
+    let work = || {
+        Vec::from_iter(
+            std::iter::from_fn(next_seed)
+                .map(|seed| live(seed, 365, &logs, &charge_workflow::poll)),
+        )
+    };
+    let (threads, mut score) = (std::thread::available_parallelism()?.get(), Score::default());
+    let results = std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().map(|worker| worker.join()).collect::<Result<Vec<_>, _>>()
+    });
+    results.map_err(|_| "a household broke")?.into_iter().flatten().for_each(|it| score.add(it));
+
+    if options.findings {
+        score.findings.sort();
+        score.findings.iter().for_each(|finding| println!("{finding}"));
+    }
+    println!("{score}That took {:.0?}.", started.elapsed());
+    let failures = score.failures();
+    failures.iter().for_each(|failure| eprintln!("Failed: {failure}. --findings says where."));
+    Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
