@@ -67,6 +67,10 @@ fn main() -> Outcome<()> {
     if std::env::args().any(|argument| argument == AS_PULLDOWN) {
         return pulldown::count_stdin(EXEMPT_NAME);
     }
+    // This executable is also a rival, so a less optimised build of it would flatter ours.
+    if !std::env::current_exe()?.parent().is_some_and(|folder| folder.ends_with("dist/deps")) {
+        return Err("run this as: cargo bench --profile dist -p memory-budget-cli".into());
+    }
     let scratch = tempfile::tempdir()?;
     let ours = stage(scratch.path())?;
     let others = other_contestants(scratch.path())?;

@@ -53,10 +53,20 @@ impl Tunnel {
             return Err(Code::ConfigInvalid
                 .at("config file: gateway_ca: must name a file of PEM certificates"));
         }
+        // AWS-LC, the default, is far slower to build and spends about 25 ms of each run on seeding.
+        #[expect(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but this TLS ends at the host's own gateway"
+        )]
+        let crypto = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder()
+            .unversioned_rustls_crypto_provider(crypto)
+            .root_certs(RootCerts::new_with_certs(&roots))
+            .build();
         let (width, address) = (reads_at_once(), GatewayAddress::default());
         let config = Agent::config_builder()
             .proxy(Some(proxy.clone()))
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots)).build())
+            .tls_config(tls)
             .https_only(true)
             .max_redirects(0)
             .http_status_as_error(false)

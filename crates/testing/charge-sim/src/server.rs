@@ -74,15 +74,18 @@ fn certificates() -> Result<(String, Arc<ServerConfig>), Box<dyn std::error::Err
         (CertifiedIssuer::self_signed(params, KeyPair::generate()?)?, KeyPair::generate()?);
     let leaf = CertificateParams::new(HOSTS.map(String::from))?.signed_by(&key, &ca)?;
     let key = PrivatePkcs8KeyDer::from(key.serialize_der()).into();
+    #[expect(
+        deprecated,
+        reason = "the product uses ring, and a second library would slow the build"
+    )]
+    let crypto = Arc::new(rustls::crypto::ring::default_provider());
     Ok((
         ca.pem(),
         Arc::new(
-            ServerConfig::builder_with_provider(Arc::new(
-                rustls::crypto::aws_lc_rs::default_provider(),
-            ))
-            .with_safe_default_protocol_versions()?
-            .with_no_client_auth()
-            .with_single_cert(vec![leaf.der().clone()], key)?,
+            ServerConfig::builder_with_provider(crypto)
+                .with_safe_default_protocol_versions()?
+                .with_no_client_auth()
+                .with_single_cert(vec![leaf.der().clone()], key)?,
         ),
     ))
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use charge_types::{Code, HomeZone, Timestamp};
 use chrono::TimeDelta;
-use croner::Cron;
+use croner::parser::CronParser;
 use nanoclaw_host::{Checkout, Schedule};
 
 use super::findings::{CheckReport, Status};
@@ -49,7 +49,9 @@ fn covers_the_evening(
         Schedule::Every(interval) => return *interval <= Duration::from_mins(LONGEST_GAP_MINUTES),
         Schedule::Other => return false,
     };
-    let Ok(cron) = expression.parse::<Cron>() else { return false };
+    // A step may start from a single number, as in `0/15`, which croner refuses by default.
+    let parser = CronParser::builder().sloppy_ranges(true).build();
+    let Ok(cron) = parser.parse(expression) else { return false };
     // A task that is not pinned follows the host's zone or the owner's travel, so any hour may be the evening.
     let (zone, first_hour) = zone.map_or((home, 0), |zone| (zone, evening_hour));
     let runs_at = |at: Timestamp| cron.is_time_matching(&zone.local(at).and_utc()).unwrap_or(false);
