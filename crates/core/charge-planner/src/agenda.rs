@@ -110,6 +110,17 @@ impl Agenda {
         Ok((Self { legs, live }, faults))
     }
 
+    /// Whether every block, sound or not, is known to start before tomorrow.
+    pub fn ends_today(entries: &[Entry], time: &HomeTime) -> bool {
+        entries.iter().all(|entry| {
+            let start = match entry {
+                Entry::Drive(block) => Some(block.start),
+                Entry::Broken { start, .. } => *start,
+            };
+            start.is_some_and(|start| time.home.day(start) <= time.today)
+        })
+    }
+
     /// One car's legs.
     pub fn legs_of<'a>(&'a self, vin: &'a Vin) -> impl Iterator<Item = &'a Leg> {
         self.legs.iter().filter(move |leg| leg.vin.as_ref() == Some(vin))

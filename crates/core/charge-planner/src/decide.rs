@@ -129,7 +129,7 @@ fn raise_to(context: &Context<'_>, car: &CarFacts, need: &Need) -> Result<Option
         Charging::Unknown => Err(Code::ChargingUnknown),
         Charging::Disconnected => {
             // A command wakes the car, which is not worth it where nobody will plug it in.
-            let sleeps_away = observation.is_asleep() && !observation.is_home(context.enrollment);
+            let sleeps_away = observation.is_asleep() && car.stays_away(context.enrollment);
             Ok((context.time.is_last_call() && !sleeps_away).then_some(target))
         }
         _ => Ok(Some(target)),

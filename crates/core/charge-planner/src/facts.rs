@@ -16,6 +16,8 @@ pub struct Context<'a> {
     pub enrollment: &'a Enrollment,
     /// Why the whole plan is held, which blocks commands and nothing else.
     pub plan_hold: Option<Code>,
+    /// Whether the calendar was read and has no block after today, which a held plan cannot change.
+    pub is_tomorrow_free: bool,
     /// How many cars the policy admits.
     pub admitted_cars: usize,
 }
@@ -94,6 +96,12 @@ impl CarFacts {
             None => !self.earlier_raises.is_empty(),
         };
         may_be_back || self.itinerary.has_legs(DaysAhead::TOMORROW)
+    }
+
+    /// Whether it is not proven to be at home, and has no leg left today that could take it there.
+    pub(crate) fn stays_away(&self, enrollment: &Enrollment) -> bool {
+        let is_home = self.observation.as_ref().is_ok_and(|it| it.is_home(enrollment));
+        !is_home && !self.itinerary.has_legs(DaysAhead::TODAY)
     }
 
     /// The observation and its limit, when they can be acted on.

@@ -67,6 +67,7 @@ impl Household {
                 sleep: Ok(Sleep::Awake),
                 read_at: now,
                 location: None,
+                last_driven: None,
             }),
             retained: Retained::default(),
             itinerary: Itinerary::new(drives.iter().map(|drive| leg(*drive, &time))),
@@ -127,7 +128,16 @@ impl Household {
             roads.extend(pairs.into_iter().map(|pair| (pair.clone(), road(&pair.0, &pair.1))));
         }
         let (time, enrollment) = (self.time, &self.enrollment);
-        (Context { time, enrollment, plan_hold: None, admitted_cars: 2 }, &self.car)
+        (
+            Context {
+                time,
+                enrollment,
+                plan_hold: None,
+                is_tomorrow_free: false,
+                admitted_cars: 2,
+            },
+            &self.car,
+        )
     }
 }
 

@@ -11,6 +11,8 @@ const OLDEST_AWAKE: TimeDelta = TimeDelta::minutes(15);
 const OLDEST_ASLEEP: TimeDelta = TimeDelta::days(14);
 /// How far Tessie's clock may be ahead of ours.
 const CLOCK_SKEW: TimeDelta = TimeDelta::minutes(2);
+/// How long an owner may take to plug in after parking.
+const TIME_TO_PLUG_IN: TimeDelta = TimeDelta::minutes(15);
 /// A home label counts when `/location` and the state agree on the place to within this.
 const SAME_PLACE_M: f64 = 100.0;
 /// When they disagree by more than this about a parked car, one of them is wrong.
@@ -27,6 +29,8 @@ pub struct Observation {
     pub read_at: Timestamp,
     /// Tessie's answer to where the car is, if that was asked.
     pub location: Option<Result<Location, Code>>,
+    /// The latest time that a drive in its history covers, if that was asked.
+    pub last_driven: Option<Timestamp>,
 }
 
 impl Observation {
@@ -51,7 +55,7 @@ impl Observation {
 
     /// The limit in a later state of the same car, which is taken to sleep as it did before.
     pub fn later_limit(&self, state: CarState, read_at: Timestamp) -> Result<Limit, Code> {
-        Self { state, read_at, sleep: self.sleep, location: None }.limit()
+        Self { state, read_at, sleep: self.sleep, location: None, last_driven: None }.limit()
     }
 
     /// The limit, when the state is recent and the limit a valid one. That is enough to record
@@ -82,6 +86,13 @@ impl Observation {
         self.state.whereabouts.reports_motion
             && !self.is_asleep()
             && !self.state.charging.is_plugged_in()
+    }
+
+    /// Whether it is unplugged only a few minutes after a drive, and so may be about to be plugged in.
+    pub(crate) fn has_just_arrived(&self) -> bool {
+        let is_recent =
+            |at: Timestamp| (-CLOCK_SKEW..TIME_TO_PLUG_IN).contains(&(self.read_at - at));
+        self.is_unplugged() && self.last_driven.is_some_and(is_recent)
     }
 
     fn known_location(&self) -> Option<&Location> {

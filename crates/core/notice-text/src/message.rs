@@ -88,7 +88,7 @@ fn invites_a_manual_limit(line: &Line) -> bool {
     match line {
         Line::LimitTooLow { obstacle, .. } => *obstacle != Obstacle::NotAtDailyLimit,
         Line::Unplanned { cause, .. } => *cause != Code::StateStale,
-        Line::StillRaised { .. } => true,
+        Line::StillRaised { .. } | Line::PlugInByMidnight { .. } => true,
         _ => false,
     }
 }

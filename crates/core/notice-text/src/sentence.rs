@@ -29,6 +29,9 @@ pub(crate) fn about_car(line: Line, needs_full_charge: bool) -> String {
         Line::Unplugged { shortfall } => {
             format!("Машина не подключена, а {}. Поставьте машину на зарядку.", missing(shortfall))
         }
+        Line::PlugInByMidnight { target } => format!(
+            "Если подключите до полуночи, я подниму лимит до {target}%. Если позже, выставьте его в приложении Tesla сами."
+        ),
         Line::NoPower { shortfall } => format!(
             "Кабель вставлен, но питания нет, а {}. Проверьте зарядную станцию.",
             missing(shortfall)

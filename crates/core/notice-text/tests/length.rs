@@ -50,6 +50,7 @@ fn every_kind_for_a_hundred_cars_with_the_longest_names_fits() {
             departs: Default::default(),
         },
         Line::SecondDriver,
+        Line::PlugInByMidnight { target: to },
         Line::AutomationOff { cause: StopCause::Override, baseline: limit },
         Line::Stops(2),
         UNPLANNED,

@@ -23,7 +23,7 @@ pub struct History {
     /// How many drives ended at each saved place.
     pub saved_places: BTreeMap<String, usize>,
     /// The latest time that any listed drive covers.
-    latest: Option<Timestamp>,
+    pub latest: Option<Timestamp>,
 }
 
 impl History {

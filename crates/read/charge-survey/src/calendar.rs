@@ -15,6 +15,7 @@ use crate::{Authority, Sources};
 pub(crate) struct Schedule {
     pub(crate) fleet: Result<Fleet>,
     pub(crate) agenda: Result<Agenda>,
+    pub(crate) is_tomorrow_free: bool,
     time: HomeTime,
 }
 
@@ -55,15 +56,14 @@ impl ScheduleReads {
     ) -> Schedule {
         let Self { inventory, first_page, time } = self;
         let fleet = answers.take(inventory).map(|cars| authority.policy().admit(&cars));
-        let read_agenda = || {
-            let fleet = fleet.as_ref().map_err(|code| *code)?;
-            let (first_page, window) = (answers.take(first_page), time.window(DaysAhead::TOMORROW));
-            let entries =
-                list_window(first_page, window, sources.network, sources.clock, deadline)?;
-            Agenda::new(&entries, &time, authority.enrollment(), fleet)
+        let (first_page, window) = (answers.take(first_page), time.window(DaysAhead::TOMORROW));
+        let entries = list_window(first_page, window, sources.network, sources.clock, deadline);
+        let agenda = match (&fleet, &entries) {
+            (Ok(fleet), Ok(entries)) => Agenda::new(entries, &time, authority.enrollment(), fleet),
+            (Err(code), _) | (_, Err(code)) => Err((*code).into()),
         };
-        let agenda = read_agenda();
-        Schedule { fleet: fleet.map_err(Into::into), agenda, time }
+        let is_tomorrow_free = entries.is_ok_and(|entries| Agenda::ends_today(&entries, &time));
+        Schedule { fleet: fleet.map_err(Into::into), agenda, is_tomorrow_free, time }
     }
 }
 

@@ -67,19 +67,20 @@ impl CarReads {
     pub fn take(self, answers: &Answers, read_at: Timestamp) -> CarReplies {
         let location = self.location.map(|ticket| answers.take(ticket));
         let sleep = answers.take(self.sleep);
-        let observation =
-            answers.take(self.state).map(|state| Observation { state, sleep, read_at, location });
-        let mut saved_places = BTreeMap::new();
+        let (mut saved_places, mut last_driven) = (BTreeMap::new(), None);
         let measure = |reads: MeasurementReads| {
             let history = answers.take(reads.drives);
             if let Ok(history) = &history {
                 saved_places.clone_from(&history.saved_places);
+                last_driven = history.latest;
             }
             let capacities = answers.take(reads.capacities)?;
             let drives = history?.with(answers.take(reads.since_charge)?);
             Measurements::new(read_at, &drives, &capacities).map_err(energy_code)
         };
         let measurements = self.measurements.ok_or(Code::ConsumptionUnknown).and_then(measure);
+        let observe = |state| Observation { state, sleep, read_at, location, last_driven };
+        let observation = answers.take(self.state).map(observe);
         CarReplies { observation, measurements, saved_places }
     }
 }

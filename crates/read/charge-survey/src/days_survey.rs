@@ -60,7 +60,8 @@ impl<'a> DaysSurvey<'a> {
             });
         }
         let admitted_cars = fleet.cars().len();
-        let context = Context { time, enrollment, plan_hold: None, admitted_cars };
+        let context =
+            Context { time, enrollment, plan_hold: None, is_tomorrow_free: false, admitted_cars };
         route(&mut cars, |_| true, &context, sources, deadline);
         authority.fence(sources)?;
         Ok(Self { context, cars, faults })

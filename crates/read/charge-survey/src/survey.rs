@@ -41,7 +41,13 @@ impl<'a> Survey<'a> {
             .iter()
             .filter(|record| authority.is_current(record) && CarFacts::is_watched(record, &time))
             .collect();
-        let mut context = Context { time, enrollment, plan_hold: None, admitted_cars: 0 };
+        let mut context = Context {
+            time,
+            enrollment,
+            plan_hold: None,
+            is_tomorrow_free: false,
+            admitted_cars: 0,
+        };
         if watched.is_empty() && !time.evening {
             return Ok(Self { context, agenda: None, hold: None, cars: Vec::new() });
         }
@@ -56,6 +62,7 @@ impl<'a> Survey<'a> {
         let schedule = reads.take(&answers, sources, authority, deadline);
         let hold = schedule.agenda.as_ref().err().cloned();
         context.plan_hold = hold.as_ref().map(|refusal| refusal.code);
+        context.is_tomorrow_free = schedule.is_tomorrow_free;
 
         let mut retained: BTreeMap<&Vin, Retained> = rereads
             .into_iter()

@@ -9,6 +9,8 @@ pub enum Said {
     Raised,
     /// Plug it in.
     PlugIn,
+    /// Its limit is raised only if it is plugged in before midnight.
+    PlugInByMidnight,
     /// Its charger has no power.
     NoPower,
     /// It is not charging, or will start too late.
@@ -31,9 +33,10 @@ pub enum Said {
     AutomationOff,
 }
 
-const PHRASES: [(&str, Said); 20] = [
+const PHRASES: [(&str, Said); 21] = [
     ("Лимит поднят", Said::Raised),
     ("Поставьте машину на зарядку", Said::PlugIn),
+    ("Если подключите до полуночи", Said::PlugInByMidnight),
     ("питания нет", Said::NoPower),
     ("Зарядка остановлена", Said::StartCharging),
     ("начнётся только", Said::StartCharging),

@@ -13,7 +13,7 @@ use crate::{CarFacts, Context, DaysAhead, Kind, Outcome};
 pub struct NoticeContent {
     /// The home day of the evening.
     pub day: Day,
-    /// Why the whole plan is held, once it is late enough to say so.
+    /// Why the whole plan is held, once it is late enough to say so and if tomorrow may have a drive.
     pub plan_hold: Option<Code>,
     /// The cars that have a line.
     pub cars: Vec<CarNews>,
@@ -95,7 +95,7 @@ impl NoticeContent {
             }
         }
         let is_late = context.time.is_late();
-        let plan_hold = context.plan_hold.filter(|_| is_late);
+        let plan_hold = context.plan_hold.filter(|_| is_late && !context.is_tomorrow_free);
         (plan_hold.is_some() || !news.is_empty()).then_some(Self {
             day: context.time.today,
             plan_hold,
@@ -117,6 +117,7 @@ fn has_news_to_come(context: &Context<'_>, car: &CarFacts, outcome: &Outcome) ->
         || outcome.is_postponed
         || outcome.kind == Kind::Unconfirmed
         || observation.is_moving()
+        || observation.has_just_arrived()
         || observation.state.charging == Charging::Unknown
         || car.itinerary.has_driving(DaysAhead::TODAY)
         || is_starting_to_charge(context, outcome, need, observation)

@@ -9,6 +9,8 @@ use chrono::NaiveDateTime;
 pub enum Line {
     /// Short, with no cable.
     Unplugged { shortfall: u32 },
+    /// It is unplugged away from home, so it is raised to `target` only if plugged in this evening.
+    PlugInByMidnight { target: Limit },
     /// Short, with a cable and no supply.
     NoPower { shortfall: u32 },
     /// Short, and not charging, with no schedule that the car reports.

@@ -21,7 +21,7 @@ pub(super) fn lines(context: &Context<'_>, car: &CarFacts, outcome: &Outcome) ->
     }
     let is_new_stop = outcome.is_new_stop(car);
     if let (Some(need), Ok(observation)) = (&outcome.need, &car.observation) {
-        lines.extend(trip_lines(context, outcome, need, observation));
+        lines.extend(trip_lines(context, car, outcome, need, observation));
     } else if let Some(cause) = outcome.unplanned
         && (context.time.is_late() || is_new_stop)
     {
@@ -70,6 +70,7 @@ fn stop_cause(record: &ChargeRecord) -> StopCause {
 /// What stands between the car and tomorrow's required charge.
 fn trip_lines(
     context: &Context<'_>,
+    car: &CarFacts,
     outcome: &Outcome,
     need: &Need,
     observation: &Observation,
@@ -86,6 +87,9 @@ fn trip_lines(
         // A low forecast would only repeat that the limit is in the way.
         Some(Line::TooLittle { .. }) if too_low.is_some() => {}
         line => lines.extend(line),
+    }
+    if outcome.kind == Kind::Unplugged && car.stays_away(context.enrollment) {
+        lines.extend(need.raise_above(limit).map(|target| Line::PlugInByMidnight { target }));
     }
     if need.stops > 0 {
         lines.push(Line::Stops(need.stops));

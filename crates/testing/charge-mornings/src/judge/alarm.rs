@@ -34,13 +34,14 @@ impl Judge {
     /// `None` for a line that asks nothing of the owner.
     fn alarm(&self, line: Said, day: usize, car: &Car, now: Timestamp) -> Option<Alarm> {
         let tomorrow = self.outings.get(&(day + 1));
-        let true_need = tomorrow.map_or(0.0, |outing| self.yardstick.need(outing.kwh()));
+        let driven = tomorrow.filter(|outing| !outing.drives.is_empty());
+        let true_need = driven.map_or(0.0, |outing| self.yardstick.need(outing.kwh()));
         let prudent_need = self.prudent_need(day + 1, now);
         // How much a line matters when, left alone, the car will set out with this charge.
         let leaving_with = |charge: f64| match charge {
-            _ if charge >= prudent_need => Alarm::False,
-            _ if charge >= true_need => Alarm::Cautious,
-            _ => Alarm::Needed,
+            _ if charge < true_need && true_need > 0.0 => Alarm::Needed,
+            _ if charge < prudent_need && prudent_need > 0.0 => Alarm::Cautious,
+            _ => Alarm::False,
         };
         let if_true = |is_true: bool, alarm: Alarm| if is_true { alarm } else { Alarm::False };
         let on_hand = self.charge_on_hand(day, car, now);
@@ -53,7 +54,7 @@ impl Judge {
             self.outage.1 > now && self.home.day(self.outage.1 + NEXT_POLL) == self.home.day(now);
 
         Some(match line {
-            Said::Raised | Said::SecondDriver => return None,
+            Said::Raised | Said::SecondDriver | Said::PlugInByMidnight => return None,
             Said::PlugIn => {
                 let is_about_to = (now..now + NEXT_POLL).contains(&self.plugs_in_at);
                 let is_early = self.home.local(now).hour() < 22;

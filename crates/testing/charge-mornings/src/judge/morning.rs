@@ -48,7 +48,7 @@ impl Cause {
             Self::StillCharging => {
                 &[Said::TooLittle, Said::StartCharging, Said::PlugIn, Said::NoPower]
             }
-            Self::LimitTooLow => &[Said::SetLimit, Said::CheckLimit],
+            Self::LimitTooLow => &[Said::SetLimit, Said::CheckLimit, Said::PlugInByMidnight],
             Self::TooFarForOneCharge => &[Said::Stops],
         }
     }
