@@ -98,9 +98,9 @@ impl CarFacts {
         may_be_back || self.itinerary.has_legs(DaysAhead::TOMORROW)
     }
 
-    /// Whether it is not proven to be at home, and has no leg left today that could take it there.
+    /// Whether it is away from home, and has no leg left today that could take it there.
     pub(crate) fn stays_away(&self, enrollment: &Enrollment) -> bool {
-        let is_home = self.observation.as_ref().is_ok_and(|it| it.is_home(enrollment));
+        let is_home = self.observation.as_ref().is_ok_and(|it| it.seems_home(enrollment));
         !is_home && !self.itinerary.has_legs(DaysAhead::TODAY)
     }
 

@@ -69,7 +69,7 @@ fn can_charge_first(context: &Context<'_>, car: &CarFacts, observation: &Observa
     let returns_to_base =
         itinerary.has_driving(DaysAhead::TODAY) && itinerary.is_round_trip(DaysAhead::TOMORROW);
     !observation.is_unplugged()
-        || observation.is_home(context.enrollment)
+        || observation.seems_home(context.enrollment)
         || itinerary.has_legs(DaysAhead::TODAY)
         || returns_to_base
 }

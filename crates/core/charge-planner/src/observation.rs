@@ -125,6 +125,12 @@ impl Observation {
         !self.is_moving() && self.is_recent(at) && home.metres_to(position) <= SAME_PLACE_M
     }
 
+    /// Whether it is at home, or has a home label while its own position is unknown.
+    pub(crate) fn seems_home(&self, enrollment: &Enrollment) -> bool {
+        self.is_home(enrollment)
+            || (self.position().is_none() && self.labelled_home(enrollment).is_some())
+    }
+
     /// Whether Tessie itself says that the car is at no home label.
     pub(crate) fn is_labelled_elsewhere(&self, enrollment: &Enrollment) -> bool {
         self.known_location().is_some_and(|location| !has_home_label(location, enrollment))

@@ -39,9 +39,11 @@ impl Year<'_> {
         let chance = if last.to.is_home() { self.habits.plugs_in } else { 0.3 };
         if self.rng.happens(chance) {
             // Most plug in as they get out, and some only at bedtime.
-            let minutes = if self.rng.happens(0.9) { 1..6 } else { 30..300 };
-            let at = last.end + self.rng.minutes(minutes);
-            self.judge.will_plug_in(at);
+            let is_prompt = self.rng.happens(0.9);
+            let at = last.end + self.rng.minutes(if is_prompt { 1..6 } else { 30..300 });
+            if is_prompt {
+                self.judge.will_plug_in(at);
+            }
             self.at(at, Self::plug_in);
         }
     }

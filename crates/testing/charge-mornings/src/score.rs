@@ -8,7 +8,9 @@ use std::fmt;
 pub enum Verdict {
     /// The car had enough for the day's driving and the reserve.
     Ready,
-    /// It did not, and the owner was told the evening before, by a line that fits the cause.
+    /// It was as full as it can be, and the owner was told to plan stops for the rest.
+    FullAndToldToStop,
+    /// It was short, and the owner was told the evening before, by a line that fits the cause.
     Warned,
     /// It was charged for the forecast with its margin, and the day took more than that.
     BeyondTheMargin,

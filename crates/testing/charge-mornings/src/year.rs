@@ -62,6 +62,10 @@ pub fn live(seed: u64, days: usize, logs: &Logs, poll: Poll<'_>) -> Score {
     for day in 3..last_day {
         if day >= free_from {
             free_from = day + year.plan_outing(day);
+            // While the owner travels, the engine starts no block from home.
+            if free_from == day + 1 && year.habits.has_second_car && year.rng.happens(0.2) {
+                year.plan_second_cars_outing(day);
+            }
         }
         year.at(year.hour_of(day, 4), move |year| year.begin_day(day));
     }
@@ -155,9 +159,6 @@ impl<'a> Year<'a> {
         }
         self.plan_whims(day);
         self.plan_troubles(day);
-        if self.habits.has_second_car && self.rng.happens(0.2) {
-            self.plan_second_cars_outing(day + 3);
-        }
         if self.rng.happens(0.02) {
             self.book_odd_event(day + 3);
         }

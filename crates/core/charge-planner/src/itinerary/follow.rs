@@ -165,15 +165,7 @@ impl Follower<'_> {
         let is_driven = match length.distance.0 {
             ..=NEARBY_KM => true,
             ..=REACH_KM if planned.leg.is_named => true,
-            // A leg that comes back is the second half of a round trip whose first has no block.
-            ..=REACH_KM => match self.road(&planned.leg.block.destination, &from) {
-                Ok(road) => is_nearby(road),
-                Err(Blocked::Ask(pairs)) => {
-                    self.questions.about_ways.extend(pairs);
-                    false
-                }
-                Err(failed) => return Err(failed),
-            },
+            ..=REACH_KM => self.comes_back(planned, &from)?,
             _ => false,
         };
         if !is_driven {
@@ -182,6 +174,23 @@ impl Follower<'_> {
         let is_today = self.start.is_out && !self.has_left;
         let day = if is_today { DaysAhead::TODAY } else { planned.leg.day };
         Ok(Way { from, length, day, is_driven })
+    }
+
+    /// Whether a leg, alone or with those that follow on from it, returns to where a way began or
+    /// to where the car has been that day. The way is then the part of a round trip that has no block.
+    fn comes_back(&mut self, planned: &PlannedLeg, from: &Place) -> Result<bool, Blocked> {
+        if self.visited.contains(&(planned.leg.day, planned.leads_to.clone())) {
+            return Ok(true);
+        }
+        for end in [&planned.leg.block.destination, &planned.leads_to] {
+            match self.road(end, from) {
+                Ok(road) if is_nearby(road) => return Ok(true),
+                Ok(_) => {}
+                Err(Blocked::Ask(pairs)) => self.questions.about_ways.extend(pairs),
+                Err(failed) => return Err(failed),
+            }
+        }
+        Ok(false)
     }
 
     fn drive(&mut self, planned: &PlannedLeg) {

@@ -27,10 +27,18 @@ impl Itinerary {
             rest: None,
             is_second_driver: false,
             overlaps: overlapping.contains(&leg.block.journey),
+            leads_to: leg.block.destination.clone(),
             follows_doubt: false,
             leg,
         };
-        Self { legs: legs.into_iter().map(plan).collect() }
+        let mut legs: Vec<_> = legs.into_iter().map(plan).collect();
+        for next in (1..legs.len()).rev() {
+            let (before, after) = (&legs[next - 1].leg, &legs[next].leg);
+            if before.day == after.day && before.block.destination == after.block.origin {
+                legs[next - 1].leads_to = legs[next].leads_to.clone();
+            }
+        }
+        Self { legs }
     }
 
     /// Notes that a day's legs are in doubt, so that later days do not start from where they end.

@@ -36,6 +36,18 @@ fn the_way_to_a_leg_counts_unless_it_may_be_a_train() {
 }
 
 #[test]
+fn a_gap_in_a_days_round_of_meetings_is_driven() {
+    check(0, &[("b", 1, 12, 80, 200), ("b", 1, 16, 200, 0)], [0.0, 400.0]);
+    check(0, &[("a", 1, 8, 0, 80), ("b", 1, 16, 200, 0)], [0.0, 400.0]);
+    // A taxi there and back at the far end of a train journey is no such round.
+    check(
+        0,
+        &[("a", 1, 8, 0, 20), ("taxi", 1, 12, 200, 210), ("taxi", 1, 16, 210, 200)],
+        [0.0, 40.0],
+    );
+}
+
+#[test]
 fn a_car_that_is_out_makes_its_way_home_today() {
     check(30, TRIP, [30.0, 300.0]);
 }

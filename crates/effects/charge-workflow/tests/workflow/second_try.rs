@@ -58,3 +58,12 @@ fn a_tunnel_that_never_opened_is_not_dispatched_and_the_next_poll_raises() {
         assert_eq!((sim.item().0, sim.commands()), (Kind::Raised, vec![92]));
     }
 }
+
+#[test]
+fn a_held_plan_is_no_alarm_when_the_calendar_shows_no_drive_tomorrow() {
+    let sim = Sim::at("America/Chicago", "2027-01-14T23:15:00");
+    sim.world().always("/vehicles", Act::error(503));
+    assert_eq!((sim.refusal(), sim.notices().len()), (Code::TessieUnavailable, 0));
+    sim.world().book(0, "trip", 150);
+    assert_eq!((sim.refusal(), sim.notices().len()), (Code::TessieUnavailable, 1));
+}

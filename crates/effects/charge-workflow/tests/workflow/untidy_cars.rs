@@ -1,12 +1,13 @@
 //! Long sleeps, schedules, slow sockets, hills and impossible drives.
 
-use charge_sim::{Act, Plug, Sim};
+use charge_sim::{Act, HOME, Plug, Sim};
 use charge_types::Code;
 use charge_workflow::{Kind, Notice};
 use chrono::TimeDelta;
 use serde_json::json;
 
-use crate::rig::{Scenario, booked, held, lines};
+use crate::drives::add;
+use crate::rig::{Scenario, booked, held, lines, park_at};
 
 #[test]
 fn a_car_that_has_slept_for_days_is_raised_until_two_weeks_have_passed() {
@@ -133,4 +134,44 @@ fn an_impossible_drive_cannot_cancel_a_raise() {
         Act::patch(move |drives| drives["results"].as_array_mut().unwrap().push(row.clone())),
     );
     assert_eq!((sim.item().0, sim.commands()), (Kind::Raised, vec![92]));
+}
+
+#[test]
+fn a_car_that_has_only_just_parked_is_given_time_to_be_plugged_in() {
+    let sim = booked();
+    let mut world = sim.world();
+    let now = world.now;
+    world.cars[0].plug = Plug::Out;
+    world.cars[0].log_timed_drive(
+        now - TimeDelta::minutes(32),
+        now - TimeDelta::minutes(2),
+        40.0,
+        6.8,
+    );
+    drop(world);
+    assert_eq!(sim.poll().notice, Notice::Waiting);
+    sim.world().advance_to(0, "19:15");
+    assert!(lines(&sim)[0].contains("не подключена"));
+}
+
+#[test]
+fn a_car_under_a_home_label_with_no_coordinates_is_not_told_to_stop_on_the_way() {
+    let sim = booked();
+    sim.world().cars[0].plug = Plug::Out;
+    sim.patch_state(|state| state["drive_state"] = json!(null));
+    assert_eq!((lines(&sim).len(), sim.poll().items[0].stops), (1, Some(0)));
+}
+
+#[test]
+fn a_car_that_sleeps_away_is_raised_for_a_late_drive_home_or_told_of_midnight() {
+    for (drives_home, commands) in [(true, vec![92]), (false, vec![])] {
+        let sim = booked();
+        park_at(&sim, 20.0, Plug::Out);
+        if drives_home {
+            add(&mut sim.world(), "party", "return", "Hall, km 20", HOME, 0, "23:55");
+        }
+        sim.world().advance_to(0, "23:30");
+        let told = lines(&sim).concat();
+        assert_eq!((sim.commands(), told.contains("до полуночи")), (commands, !drives_home));
+    }
 }

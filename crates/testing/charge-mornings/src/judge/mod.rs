@@ -65,7 +65,7 @@ pub(crate) struct Judge {
     last_morning: usize,
     /// When something last happened that no calendar could foretell.
     surprised_at: Timestamp,
-    /// When the owner will next plug in unasked.
+    /// When the owner will next plug in on getting out of the car.
     plugs_in_at: Timestamp,
     /// When the latest outage of a provider began and ends.
     outage: (Timestamp, Timestamp),

@@ -100,7 +100,8 @@ impl Judge {
             causes.iter().flat_map(|cause| cause.fitting_lines()).chain(&[Said::Unplanned]);
         let said = evening.notice.as_ref().map(|notice| &notice.said);
         if fitting.into_iter().any(|line| said.is_some_and(|said| said.contains(line))) {
-            return Verdict::Warned;
+            let is_full = causes == [Cause::TooFarForOneCharge];
+            return if is_full { Verdict::FullAndToldToStop } else { Verdict::Warned };
         }
         let has_enough_as_shown =
             car.level + ROUNDING >= self.yardstick.least(day, outing.shown_km);
