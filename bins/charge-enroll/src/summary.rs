@@ -102,7 +102,12 @@ fn settings(enrollment: &Enrollment, fleet: &Fleet) -> Vec<Setting> {
         choice("The evening starts", format!("at {}:00", enrollment.evening_hour)),
         choice("Extra energy", format!("{cold} for cold and {speed} for speed")),
         choice("Arrive with", format!("{}%", enrollment.reserve_percent)),
-        fact("Home charging power", rate.unwrap_or("only what the car reports".to_owned())),
+        fact(
+            "Home charging power",
+            rate.unwrap_or(
+                "not set, so a scheduled charge that is too slow goes unnoticed".to_owned(),
+            ),
+        ),
         fact("Cars by event", mapping(&enrollment.event_vehicles)),
         fact("Cars by driver", mapping(&enrollment.person_vehicles)),
     ]

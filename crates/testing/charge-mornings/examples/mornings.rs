@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use charge_mornings::{Logs, Score, live};
+use charge_mornings::{Logs, Score, Trial, live};
 use clap::Parser;
 
 /// Judges calendar charging by the morning, in simulated households.
@@ -22,6 +22,9 @@ struct Options {
     /// The folder whose drives/ has the real logs [default: generate the driving]
     #[arg(long, env = "CHARGE_TEST_DATA", value_name = "FOLDER")]
     data: Option<PathBuf>,
+    /// Put a second car's drives in every calendar, with no mapping for them
+    #[arg(long)]
+    second_car: bool,
     /// List each silently short morning, false alarm and needless stop
     #[arg(long)]
     findings: bool,
@@ -30,14 +33,15 @@ struct Options {
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let (options, started) = (Options::parse(), Instant::now());
     let logs = options.data.as_deref().map(Logs::read).transpose()?.unwrap_or_default();
+    let trial = Trial {
+        days: 365,
+        logs: &logs,
+        has_second_car: options.second_car,
+        poll: &charge_workflow::poll,
+    };
     let seeds = Mutex::new(options.seed..options.seed + options.years);
     let next_seed = || seeds.lock().ok()?.next();
-    let work = || {
-        Vec::from_iter(
-            std::iter::from_fn(next_seed)
-                .map(|seed| live(seed, 365, &logs, &charge_workflow::poll)),
-        )
-    };
+    let work = || Vec::from_iter(std::iter::from_fn(next_seed).map(|seed| live(seed, trial)));
     let (threads, mut score) = (std::thread::available_parallelism()?.get(), Score::default());
     let results = std::thread::scope(|scope| {
         let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();

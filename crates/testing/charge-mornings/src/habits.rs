@@ -33,8 +33,6 @@ pub(crate) struct Habits {
     pub(crate) heeds_notices: f64,
     /// How often a year the owner moves the slider unasked.
     pub(crate) slider_moves: f64,
-    /// Whether the calendar also has the drives of a second car, with nothing to tell them apart.
-    pub(crate) has_second_car: bool,
     /// Whether Tessie answers 400 about the driving since the last charge.
     pub(crate) lacks_since_charge: bool,
 }
@@ -56,7 +54,6 @@ impl Habits {
             plugs_in: rng.pick(&[0.6, 0.9, 0.98]),
             heeds_notices: rng.pick(&[0.7, 0.9, 1.0]),
             slider_moves: rng.pick(&[0.0, 2.0, 6.0]),
-            has_second_car: rng.happens(0.25),
             lacks_since_charge: rng.happens(0.1),
         }
     }

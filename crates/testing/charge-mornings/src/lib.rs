@@ -25,4 +25,4 @@ mod year;
 
 pub use driving::Logs;
 pub use score::{Alarm, Excuse, Score, Verdict};
-pub use year::{Poll, live};
+pub use year::{Poll, Trial, live};

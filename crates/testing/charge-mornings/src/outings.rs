@@ -13,6 +13,9 @@ use crate::year::Year;
 /// length. Beyond it, a block looks just like a rental's in another city.
 const LONGEST_IMPLIED_KM: f64 = 300.0;
 
+/// Venues that the engine found on another map, and that Google finds elsewhere or not at all.
+const WRONG_PLACES: [&str; 2] = ["Springfield, km 3", "The old mill"];
+
 /// One stretch of a day: its block's kind and journey, and its two addresses.
 type Stretch<'a> = (&'a str, &'a str, &'a str, &'a str);
 
@@ -69,9 +72,10 @@ impl Year<'_> {
     /// The car makes these drives, and the calendar shows all but `unshown_km` of them.
     fn go(&mut self, day: usize, (drives, blocks): (Vec<Drive>, Vec<Event>), unshown_km: f64) {
         let booked_at = self.draw_booking_time(day);
+        let is_routable = blocks.iter().all(|block| !WRONG_PLACES.contains(&&*block.to));
         self.book(booked_at, blocks);
         let shown_km = drives.iter().map(Drive::km).sum::<f64>() - unshown_km;
-        self.set_out(day, Outing { drives, shown_km, booked_at, cancelled_at: None });
+        self.set_out(day, Outing { drives, shown_km, is_routable, booked_at, cancelled_at: None });
     }
 
     fn meet(&mut self, day: usize) {
@@ -108,8 +112,7 @@ impl Year<'_> {
                 unshown_km = drives[missing].km();
             }
         } else if km > 200.0 && self.rng.happens(0.02) {
-            // The engine found the venue through another map, and Google finds it elsewhere or not at all.
-            let name = self.rng.pick(&["Springfield, km 3", "The old mill"]);
+            let name = self.rng.pick(&WRONG_PLACES);
             let ends = blocks.iter_mut().flat_map(|block| [&mut block.from, &mut block.to]);
             ends.filter(|end| **end == far).for_each(|end| *end = name.to_owned());
         }
@@ -131,7 +134,13 @@ impl Year<'_> {
         let cancelled_at = Some(cancelled_at);
         self.set_out(
             day,
-            Outing { drives: Vec::new(), shown_km: 2.0 * km, booked_at, cancelled_at },
+            Outing {
+                drives: Vec::new(),
+                shown_km: 2.0 * km,
+                is_routable: true,
+                booked_at,
+                cancelled_at,
+            },
         );
     }
 

@@ -54,16 +54,29 @@ pub(crate) struct Year<'a> {
     added: usize,
 }
 
-/// Takes the household of a seed through that many days, with `poll` on its cron.
-pub fn live(seed: u64, days: usize, logs: &Logs, poll: Poll<'_>) -> Score {
-    let last_day = DAYS_BEFORE + days;
-    let mut year = Year::new(seed, last_day, logs, poll);
+/// What kind of households to try.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    /// How long each one lives.
+    pub days: usize,
+    /// The real driving that their days follow, if any.
+    pub logs: &'a Logs,
+    /// Whether the calendar also has a second car's drives, with nothing to tell them apart.
+    pub has_second_car: bool,
+    /// What their cron runs.
+    pub poll: Poll<'a>,
+}
+
+/// Takes the household of a seed through its days.
+pub fn live(seed: u64, trial: Trial<'_>) -> Score {
+    let last_day = DAYS_BEFORE + trial.days;
+    let mut year = Year::new(seed, last_day, trial);
     let mut free_from = 3;
     for day in 3..last_day {
         if day >= free_from {
             free_from = day + year.plan_outing(day);
             // While the owner travels, the engine starts no block from home.
-            if free_from == day + 1 && year.habits.has_second_car && year.rng.happens(0.2) {
+            if free_from == day + 1 && trial.has_second_car && year.rng.happens(0.2) {
                 year.plan_second_cars_outing(day);
             }
         }
@@ -79,7 +92,8 @@ pub fn live(seed: u64, days: usize, logs: &Logs, poll: Poll<'_>) -> Score {
 }
 
 impl<'a> Year<'a> {
-    fn new(seed: u64, last_day: usize, logs: &Logs, poll: Poll<'a>) -> Self {
+    fn new(seed: u64, last_day: usize, trial: Trial<'a>) -> Self {
+        let Trial { logs, has_second_car, poll, .. } = trial;
         let mut rng = Rng::with_seed(seed);
         let (habits, driving) =
             (Habits::draw(&mut rng), logs.days(last_day + LONGEST_OUTING, &mut rng));
@@ -95,7 +109,7 @@ impl<'a> Year<'a> {
         (car.capacity_kwh, car.limit, car.plug) = (capacity_kwh, habits.daily_limit, Plug::Out);
         car.plugs_in_at_home = false;
         car.forget_drives();
-        world.cars.extend(habits.has_second_car.then(|| Car::new(1, now)));
+        world.cars.extend(has_second_car.then(|| Car::new(1, now)));
         Self {
             shared: Shared::new(world),
             machine: Machine::new(home),
@@ -192,7 +206,7 @@ impl<'a> Year<'a> {
         let (notice, is_delivered) = (world.notices.pop(), world.watcher == Watcher::Sends);
         (world.log, world.violations) = Default::default();
         drop(world);
-        self.judge.polled(today, now, now >= self.outbox_missing_until);
+        self.judge.polled(today, &car, now, now >= self.outbox_missing_until);
         if car.limit != before {
             self.judge.commanded(today, car.limit > before);
         }

@@ -82,7 +82,7 @@ pub struct PlannedLeg {
     pub is_second_driver: bool,
     /// Whether its journey overlaps another one in time.
     pub(super) overlaps: bool,
-    /// Where the car ends up that day if it takes this leg and each one that follows without a gap.
+    /// Where the car ends up that day if it takes this leg and then each next one from where it is.
     pub(super) leads_to: Place,
     /// Whether it is the first after a day whose legs are in doubt, so that the car may be anywhere.
     pub(super) follows_doubt: bool,

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use charge_types::{Block, Code, Road, Timestamp};
+use charge_types::{Block, Code, Place, Road, Timestamp};
 use energy_estimate::{Km, Leg as Length};
 
 use super::follow::follow;
@@ -32,11 +32,12 @@ impl Itinerary {
             leg,
         };
         let mut legs: Vec<_> = legs.into_iter().map(plan).collect();
-        for next in (1..legs.len()).rev() {
-            let (before, after) = (&legs[next - 1].leg, &legs[next].leg);
-            if before.day == after.day && before.block.destination == after.block.origin {
-                legs[next - 1].leads_to = legs[next].leads_to.clone();
+        let mut onward = HashMap::<(DaysAhead, Place), Place>::new();
+        for PlannedLeg { leg: Leg { day, block, .. }, leads_to, .. } in legs.iter_mut().rev() {
+            if let Some(end) = onward.get(&(*day, block.destination.clone())) {
+                leads_to.clone_from(end);
             }
+            onward.insert((*day, block.origin.clone()), leads_to.clone());
         }
         Self { legs }
     }

@@ -83,10 +83,11 @@ fn trip_lines(
         target,
         obstacle,
     }));
-    match shortfall_line(context, outcome, need, observation, limit) {
-        // A low forecast would only repeat that the limit is in the way.
-        Some(Line::TooLittle { .. }) if too_low.is_some() => {}
-        line => lines.extend(line),
+    // The forecast supposes that the owner sets the limit that the line above asks for. A car that
+    // has finished charging shows no power to forecast from.
+    let forecast_limit = too_low.map_or(limit, |(target, _)| target);
+    if too_low.is_none() || latest_state(outcome, observation).charging != Charging::Complete {
+        lines.extend(shortfall_line(context, outcome, need, observation, forecast_limit));
     }
     if outcome.kind == Kind::Unplugged && car.stays_away(context.enrollment) {
         lines.extend(need.raise_above(limit).map(|target| Line::PlugInByMidnight { target }));

@@ -48,6 +48,10 @@ fn a_short_car_is_told_what_stands_in_the_way() {
     for (change, lines) in cases {
         assert_eq!(news("19:00", TRIP, change), (lines, false));
     }
+    let slow_and_barred = |it: &mut Household| {
+        (it.state().limit, it.state().charging) = (70.0, Charging::Flowing(Some(1.0)));
+    };
+    assert_eq!(news("19:00", TRIP, slow_and_barred).0[1], Line::TooLittle { departure: 75 });
     let far = [("far", 1, 8, 0, 400), ("far", 1, 14, 400, 0)];
     assert_eq!(news("19:00", &far, |_| {}).0, [raised(100), Line::Stops(2)]);
 }

@@ -8,7 +8,7 @@ mod yardstick;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use charge_sim::{Car, Drive, Said};
+use charge_sim::{Car, Drive, Plug, Said};
 use charge_types::{HomeZone, Timestamp};
 use serde_json::Value;
 
@@ -23,6 +23,8 @@ pub(crate) struct Outing {
     pub(crate) drives: Vec<Drive>,
     /// The distance that its blocks show or imply.
     pub(crate) shown_km: f64,
+    /// Whether Maps can find its places.
+    pub(crate) is_routable: bool,
     pub(crate) booked_at: Timestamp,
     pub(crate) cancelled_at: Option<Timestamp>,
 }
@@ -38,6 +40,8 @@ impl Outing {
 struct Evening {
     /// The last poll that could have told the owner something.
     last_poll: Option<Timestamp>,
+    /// Whether the car was plugged in at that poll.
+    was_plugged_in: bool,
     notice: Option<Notice>,
     was_notice_lost: bool,
     was_raised: bool,
@@ -146,9 +150,10 @@ impl Judge {
         self.surprise(at);
     }
 
-    pub(crate) fn polled(&mut self, day: usize, at: Timestamp, has_outbox: bool) {
+    pub(crate) fn polled(&mut self, day: usize, car: &Car, at: Timestamp, has_outbox: bool) {
         if has_outbox {
-            self.evenings.entry(day).or_default().last_poll = Some(at);
+            let evening = self.evenings.entry(day).or_default();
+            (evening.last_poll, evening.was_plugged_in) = (Some(at), car.plug != Plug::Out);
         }
     }
 

@@ -131,7 +131,8 @@ impl Judge {
             return Some(Excuse::ChangedOvernight);
         }
         // Raising takes no notice, so the notice's limits do not excuse a raise that was possible.
-        let could_raise = !self.has_cause_to_stop && self.outage.1 < last_poll;
+        let is_working = !self.has_cause_to_stop && self.outage.1 < last_poll;
+        let could_raise = is_working && evening.was_plugged_in && outing.is_routable;
         if causes.first() == Some(&Cause::LimitTooLow) && could_raise {
             return None;
         }
