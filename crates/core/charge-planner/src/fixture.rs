@@ -25,6 +25,9 @@ pub(crate) const OVERSEAS: i32 = 5000;
 /// A drive: its journey, its day, the hour at which it starts, and its two posts.
 pub(crate) type Drive = (&'static str, u32, u32, i32, i32);
 
+/// What makes one case differ from the usual household.
+pub(crate) type Change = fn(&mut Household);
+
 /// 150 km out and back tomorrow, which needs 92%.
 pub(crate) const TRIP: &[Drive] = &[("trip", 1, 8, 0, 150), ("trip", 1, 14, 150, 0)];
 

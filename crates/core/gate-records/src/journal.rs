@@ -1,4 +1,4 @@
-//! The command journal: a request id's tombstone, and later its receipt.
+//! The command journal: proof that a request id has been used, and later the command's receipt.
 
 use charge_types::{Code, Digest, EpochMs, Hex32, Limit, Result, Vin};
 use serde_json::json;

@@ -136,6 +136,6 @@ impl ReadDisk for PrivateDir {
 /// Tests may run as root, to whom no file is closed.
 #[test]
 fn a_closed_file_needs_repair_and_a_full_disk_may_pass() {
-    let codes = [Errno::ACCESS, Errno::NOSPC].map(|errno| failed("leaf")(errno.into()).code);
+    let codes = [Errno::ACCESS, Errno::NOSPC].map(|errno| failed("file")(errno.into()).code);
     assert_eq!(codes, [Code::StoreUnsafe, Code::StoreUnavailable]);
 }

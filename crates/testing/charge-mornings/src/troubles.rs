@@ -1,19 +1,11 @@
 //! What goes wrong with the providers and the host. Every rate here is an assumption.
 
 use charge_sim::{Act, TunnelFault, Watcher};
-use charge_types::Timestamp;
 use chrono::TimeDelta;
 use serde_json::{Value, json};
 
 use crate::chance::Chance;
-use crate::year::Year;
-
-/// Something that strikes every matching request for a while.
-pub(crate) struct Outage {
-    matching: &'static str,
-    act: Act,
-    until: Timestamp,
-}
+use crate::year::{Outage, Year};
 
 /// Fields of the cached state that go wrong for days, as owners have reported in public.
 const QUIRKS: [fn(&mut Value); 6] = [

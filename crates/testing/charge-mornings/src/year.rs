@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::MutexGuard;
 
-use charge_sim::{Car, Plug, Shared, Unaudited, Watcher, World};
+use charge_sim::{Act, Car, Plug, Shared, Unaudited, Watcher, World};
 use charge_survey::Sources;
 use charge_types::{Day, HomeZone, Timestamp};
 use charge_workflow::{Effects, RefusedPoll, Report};
@@ -16,7 +16,6 @@ use crate::habits::Habits;
 use crate::judge::Judge;
 use crate::machine::Machine;
 use crate::score::Score;
-use crate::troubles::Outage;
 
 /// The poll under test: [`charge_workflow::poll`], or a wrapper that sabotages it.
 pub type Poll<'a> = &'a (dyn Fn(&Sources<'_>, &Effects<'_>) -> Result<Report, RefusedPoll> + Sync);
@@ -28,6 +27,13 @@ const DAYS_BEFORE: usize = 35;
 const LONGEST_OUTING: usize = 20;
 /// The hour that a draft proposes.
 const EVENING_HOUR: u32 = 19;
+
+/// Something that strikes every matching request for a while.
+pub(crate) struct Outage {
+    pub(crate) matching: &'static str,
+    pub(crate) act: Act,
+    pub(crate) until: Timestamp,
+}
 
 type Happening<'a> = Box<dyn FnOnce(&mut Year<'a>) + 'a>;
 

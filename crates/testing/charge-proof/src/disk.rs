@@ -15,26 +15,26 @@ pub(crate) fn is_gate(name: &str) -> bool {
 }
 
 /// A file's bytes, and their JSON or null.
-pub(crate) struct Leaf {
+pub(crate) struct StoredFile {
     pub(crate) bytes: Vec<u8>,
     pub(crate) json: Value,
 }
 
 /// The files under their names.
 #[derive(Clone, Default)]
-pub(crate) struct View(pub(crate) BTreeMap<String, Arc<Leaf>>);
+pub(crate) struct View(pub(crate) BTreeMap<String, Arc<StoredFile>>);
 
 impl View {
     /// A file's JSON, or null.
     pub(crate) fn json(&self, name: &str) -> &Value {
-        self.0.get(name).map_or(&Value::Null, |leaf| &leaf.json)
+        self.0.get(name).map_or(&Value::Null, |file| &file.json)
     }
 
     /// One car's charge records, of every epoch.
     pub(crate) fn records<'a>(&'a self, vin: &str) -> impl Iterator<Item = &'a Value> {
         let from_first = self.0.range(STATE.to_owned()..);
         let records = from_first.take_while(|(name, _)| name.starts_with(STATE));
-        records.map(|(_, leaf)| &leaf.json).filter(move |record| record["vin"] == vin)
+        records.map(|(_, file)| &file.json).filter(move |record| record["vin"] == vin)
     }
 
     /// One car's charge record of one epoch, or null.
@@ -43,7 +43,7 @@ impl View {
     }
 }
 
-/// What a read finds in a damaged leaf's place, until it is repaired.
+/// What a read finds in a damaged file's place, until it is repaired.
 #[derive(Clone)]
 pub(crate) enum Damage {
     Unreadable,
@@ -58,8 +58,8 @@ pub(crate) struct MemoryDisk {
     pub(crate) durable: View,
     pub(crate) damaged: BTreeMap<String, Damage>,
     pub(crate) is_full: bool,
-    unsynced: Vec<(String, Arc<Leaf>)>,
-    staged: BTreeMap<String, Arc<Leaf>>,
+    unsynced: Vec<(String, Arc<StoredFile>)>,
+    staged: BTreeMap<String, Arc<StoredFile>>,
     temporaries: u64,
 }
 
@@ -73,7 +73,7 @@ impl MemoryDisk {
         match self.damaged.get(name) {
             Some(Damage::Unreadable) => Err(Code::StoreUnavailable.at(name)),
             Some(Damage::Bytes(bytes)) => Ok(Some(bytes.clone())),
-            None => Ok(self.volatile.0.get(name).map(|leaf| leaf.bytes.clone())),
+            None => Ok(self.volatile.0.get(name).map(|file| file.bytes.clone())),
         }
     }
 
@@ -84,12 +84,17 @@ impl MemoryDisk {
         self.temporaries += 1;
         let name = format!(".charge-{}.tmp", self.temporaries);
         let json = serde_json::from_slice(bytes).unwrap_or_default();
-        self.staged.insert(name.clone(), Arc::new(Leaf { bytes: bytes.to_vec(), json }));
+        self.staged.insert(name.clone(), Arc::new(StoredFile { bytes: bytes.to_vec(), json }));
         Ok(name)
     }
 
-    /// The leaf that a rename would put in place, unless the rename would fail.
-    pub(crate) fn placeable(&self, staged: &str, name: &str, how: Placement) -> Result<Arc<Leaf>> {
+    /// The file that a rename would put in place, unless the rename would fail.
+    pub(crate) fn placeable(
+        &self,
+        staged: &str,
+        name: &str,
+        how: Placement,
+    ) -> Result<Arc<StoredFile>> {
         let exists = self.volatile.0.contains_key(name) || self.damaged.contains_key(name);
         if how == Placement::New && exists {
             return Err(Code::RecordChanged.at(name));
@@ -98,9 +103,9 @@ impl MemoryDisk {
     }
 
     pub(crate) fn rename(&mut self, staged: &str, name: &str) {
-        let leaf = self.staged.remove(staged).expect("a placeable file");
-        self.volatile.0.insert(name.to_owned(), leaf.clone());
-        self.unsynced.push((name.to_owned(), leaf));
+        let file = self.staged.remove(staged).expect("a placeable file");
+        self.volatile.0.insert(name.to_owned(), file.clone());
+        self.unsynced.push((name.to_owned(), file));
     }
 
     pub(crate) fn discard(&mut self, staged: &str) {

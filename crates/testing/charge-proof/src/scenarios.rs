@@ -98,7 +98,7 @@ fn killed_after_receipt(start: &Rig) -> Result<Rig, Violation> {
         let rig = start.fork();
         rig.machine().planned.push((point, Interruption::Kill));
         rig.poll(&charge_workflow::poll)?;
-        if rig.machine().disk.durable.0.values().any(|leaf| leaf.json["outcome"] == "complete") {
+        if rig.machine().disk.durable.0.values().any(|file| file.json["outcome"] == "complete") {
             return Ok(rig);
         }
     }

@@ -95,8 +95,8 @@ fn interrupt(
 fn fingerprint(rig: &Rig) -> String {
     let machine = rig.machine();
     let mut print = machine.checker.memory();
-    for (name, leaf) in machine.disk.volatile.0.iter().chain(&machine.disk.durable.0) {
-        print.extend([name, &*String::from_utf8_lossy(&leaf.bytes)]);
+    for (name, file) in machine.disk.volatile.0.iter().chain(&machine.disk.durable.0) {
+        print.extend([name, &*String::from_utf8_lossy(&file.bytes)]);
     }
     print
 }

@@ -115,28 +115,28 @@ fn clock_step(rng: &mut Rng) -> i64 {
 }
 
 fn damage(machine: &mut Machine, rng: &mut Rng) -> &'static str {
-    let Some((name, leaf)) = rng.choice(&machine.disk.durable.0).filter(|_| rng.u32(..6) > 0)
+    let Some((name, file)) = rng.choice(&machine.disk.durable.0).filter(|_| rng.u32(..6) > 0)
     else {
         let name = format!("{NOTICE}{}.json", digest(&json!([OWNER, "2025-01-01"])));
         let legacy = json!({ "schema_version": 1, "kind": "calendar_charge_notice" });
         machine.disk.damaged.insert(name, Damage::Bytes(legacy.to_string().into_bytes()));
-        return "legacy leaf";
+        return "legacy file";
     };
     let with = |field: &str, value: u32| {
-        let mut json = leaf.json.clone();
+        let mut json = file.json.clone();
         json[field] = json!(value);
         Damage::Bytes(json.to_string().into_bytes())
     };
     let (kind, damage) = match rng.u32(..5) {
-        0 => ("unreadable leaf", Damage::Unreadable),
+        0 => ("unreadable file", Damage::Unreadable),
         1 => {
-            let torn = &leaf.bytes[..rng.usize(..leaf.bytes.len() / 2)];
-            ("corrupt leaf", Damage::Bytes(torn.to_vec()))
+            let torn = &file.bytes[..rng.usize(..file.bytes.len() / 2)];
+            ("corrupt file", Damage::Bytes(torn.to_vec()))
         }
-        2 => ("corrupt leaf", with("unknown_field", 1)),
-        3 => ("future leaf", with("schema_version", 3)),
-        _ if name.starts_with("command-") => ("unreadable leaf", Damage::Unreadable),
-        _ => ("legacy leaf", with("schema_version", 1)),
+        2 => ("corrupt file", with("unknown_field", 1)),
+        3 => ("future file", with("schema_version", 3)),
+        _ if name.starts_with("command-") => ("unreadable file", Damage::Unreadable),
+        _ => ("legacy file", with("schema_version", 1)),
     };
     machine.disk.damaged.insert(name.clone(), damage);
     kind

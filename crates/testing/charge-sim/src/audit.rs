@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::world::Call;
+use crate::call::Call;
 
 /// The files of the store that would survive a power cut.
 pub trait StoreView: Send {

@@ -4,9 +4,9 @@ use charge_types::Timestamp;
 use chrono::{DateTime, FixedOffset, TimeDelta};
 use serde_json::{Value, json};
 
+use crate::call::Call;
 use crate::maps::SPEED_KMH;
-use crate::world::Call;
-use crate::{Drive, PROSE, Spot, World};
+use crate::{Drive, PROSE, Spot};
 
 /// How Calendar answers for an event's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,11 +120,11 @@ fn error(code: u16, domain: &str, reason: &str) -> (u16, Value) {
     (code, json!({ "error": { "errors": [cause], "code": code, "message": PROSE } }))
 }
 
-pub(crate) fn answer(world: &World, call: &Call) -> (u16, Value) {
+pub(crate) fn answer(events: &[Event], page_size: usize, call: &Call) -> (u16, Value) {
     match call.path.strip_prefix("/calendar/v3/calendars/primary/events") {
-        Some("") => list(world, call).unwrap_or_else(|| error(400, "calendar", "timeRangeEmpty")),
-        Some(id) => match world
-            .events
+        Some("") => list(events, page_size, call)
+            .unwrap_or_else(|| error(400, "calendar", "timeRangeEmpty")),
+        Some(id) => match events
             .iter()
             .find(|event| event.id == id[1..])
             .map(|event| (event, event.presence))
@@ -140,17 +140,16 @@ pub(crate) fn answer(world: &World, call: &Call) -> (u16, Value) {
     }
 }
 
-fn list(world: &World, call: &Call) -> Option<(u16, Value)> {
+fn list(events: &[Event], page_size: usize, call: &Call) -> Option<(u16, Value)> {
     let time = |name| DateTime::parse_from_rfc3339(call.query(name)?).ok();
     let (min, max) = time("timeMin").zip(time("timeMax")).filter(|(min, max)| min < max)?;
-    let size =
-        world.page_size.min(call.query("maxResults").map_or(Some(250), |size| size.parse().ok())?);
+    let size = page_size.min(call.query("maxResults").map_or(Some(250), |size| size.parse().ok())?);
     let skip = call
         .query("pageToken")
         .map_or(Some(0), |token| token.strip_prefix("page+/=")?.parse().ok())?;
     let listed =
         |event: &&Event| event.presence == Presence::Live && event.end > min && event.start < max;
-    let mut rest = world.events.iter().filter(listed).skip(skip);
+    let mut rest = events.iter().filter(listed).skip(skip);
     let items: Vec<_> = rest.by_ref().take(size).map(Event::json).collect();
     let mut page = json!({ "kind": "calendar#events", "timeZone": "Asia/Tokyo" });
     if !items.is_empty() {

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::{PROSE, World};
+use crate::PROSE;
 
-/// What happens to a request.
+/// What happens to a request. `Change` is a change to the world, which itself holds these.
 #[derive(Clone)]
-pub enum Act {
+pub enum Act<Change> {
     /// This answer comes in the provider's place, and the provider never sees the request.
     Reply(u16, Vec<u8>),
     /// The provider acts, and its JSON is changed.
     Patch(Arc<dyn Fn(&mut Value) + Send + Sync>),
     /// The world changes just before the request arrives.
-    Run(Arc<dyn Fn(&mut World) + Send + Sync>),
+    Run(Change),
     /// The connection closes before the provider sees the request.
     Drop,
     /// The provider acts, and the connection closes before its answer.
@@ -28,7 +28,7 @@ pub enum Act {
     Flood,
 }
 
-impl Act {
+impl<Change> Act<Change> {
     /// A JSON answer.
     pub fn json(status: u16, body: &Value) -> Self {
         Self::Reply(status, body.to_string().into_bytes())
@@ -48,11 +48,6 @@ impl Act {
     pub fn patch(change: impl Fn(&mut Value) + Send + Sync + 'static) -> Self {
         Self::Patch(Arc::new(change))
     }
-
-    /// See [`Act::Run`].
-    pub fn run(change: impl Fn(&mut World) + Send + Sync + 'static) -> Self {
-        Self::Run(Arc::new(change))
-    }
 }
 
 /// What happens to a new connection, before any request is made on it.
@@ -64,9 +59,22 @@ pub enum TunnelFault {
     Closed,
 }
 
+/// What the host does with a queued message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Watcher {
+    /// Sends it and writes a result.
+    Sends,
+    /// Fails and writes an error.
+    Fails,
+    /// Sends it and writes nothing, as older hosts do.
+    Silent,
+    /// Is not running.
+    Down,
+}
+
 /// An act, and the requests that it applies to.
 #[derive(Clone)]
-pub struct Rule {
+pub struct Rule<Change> {
     /// Text in the request's method and decoded URL, such as `/state` or `POST`.
     pub matching: String,
     /// How many matching requests pass first.
@@ -74,11 +82,11 @@ pub struct Rule {
     /// How many it applies to after that.
     pub times: usize,
     /// What happens.
-    pub act: Act,
+    pub act: Act<Change>,
 }
 
-impl Rule {
-    pub(crate) fn fire(&mut self, request: &str) -> Option<Act> {
+impl<Change: Clone> Rule<Change> {
+    pub(crate) fn fire(&mut self, request: &str) -> Option<Act<Change>> {
         if !request.contains(&self.matching) || self.times == 0 {
             return None;
         }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
-use crate::{FOLDER, OWNER, Shared, StoreView};
+use crate::{FOLDER, OWNER, Shared, StoreView, Watcher};
 
 const SCHEMA: &str = "
     PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; PRAGMA user_version = 29;
@@ -36,19 +36,6 @@ const PLUGINS: [(&str, &str); 8] = [
     ("nanoclaw-tesla/skills/tessie-ops/scripts/tessie_native.py", ""),
     ("nanoclaw-tesla/skills/tessie-ops/scripts/tessie-argv.py", ""),
 ];
-
-/// What the host does with a queued message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Watcher {
-    /// Sends it and writes a result.
-    Sends,
-    /// Fails and writes an error.
-    Fails,
-    /// Sends it and writes nothing, as older hosts do.
-    Silent,
-    /// Is not running.
-    Down,
-}
 
 /// An enrollment of the first car, with 10% allowances for cold and highway and a 10% reserve.
 pub fn enrollment(zone: &str) -> Value {

@@ -8,6 +8,7 @@
 
 mod audit;
 mod calendar;
+mod call;
 mod car;
 mod fault;
 mod host;
@@ -24,15 +25,15 @@ mod world;
 pub use audit::{StoreView, Unaudited, digest};
 pub use calendar::{Event, Presence};
 pub use car::{Car, Drive, Plug};
-pub use fault::{Act, Rule, TunnelFault};
-pub use host::{HostFolder, Watcher, enrollment, policy};
+pub use fault::{TunnelFault, Watcher};
+pub use host::{HostFolder, enrollment, policy};
 pub use maps::{HOME, Spot};
 pub use network::Shared;
 pub use reading::{Said, said_about};
 pub use run::Run;
 pub use server::Gateway;
 pub use sim::Sim;
-pub use world::{Exchange, World};
+pub use world::{Act, Exchange, Rule, World};
 
 /// The owner's chat, which is the host's main group.
 pub const OWNER: &str = "tg:-1001234567890";

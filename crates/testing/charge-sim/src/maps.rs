@@ -5,7 +5,7 @@
 use serde_json::{Value, json};
 
 use crate::PROSE;
-use crate::world::Call;
+use crate::call::Call;
 
 /// The home address.
 pub const HOME: &str = "12 Birch Lane, km 0";

@@ -4,20 +4,19 @@ use charge_types::Timestamp;
 use chrono::TimeDelta;
 use serde_json::{Value, json};
 
+use crate::call::Call;
 use crate::car::Logged;
-use crate::world::Call;
-use crate::{Car, PROSE, Plug, World};
+use crate::{Car, PROSE, Plug};
 
 const KM_PER_MILE: f64 = 1.609_344;
 
-pub(crate) fn answer(world: &mut World, call: &Call) -> (u16, Value) {
-    let now = world.now;
+pub(crate) fn answer(cars: &mut [Car], now: Timestamp, call: &Call) -> (u16, Value) {
     if call.path == "/vehicles" {
         let row = |car: &Car| json!({ "vin": car.vin, "is_active": car.is_active, "last_state": state(car, now) });
-        return (200, json!({ "results": world.cars.iter().map(row).collect::<Vec<_>>() }));
+        return (200, json!({ "results": cars.iter().map(row).collect::<Vec<_>>() }));
     }
     let (vin, route) = call.path[1..].split_once('/').unwrap_or_default();
-    let Some(car) = world.cars.iter_mut().find(|car| car.vin == vin) else {
+    let Some(car) = cars.iter_mut().find(|car| car.vin == vin) else {
         return (404, json!({ "error": PROSE }));
     };
     let seconds = |name| call.query(name).and_then(|text| text.parse::<i64>().ok());

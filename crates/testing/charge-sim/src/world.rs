@@ -1,15 +1,17 @@
 //! Everything outside the product: time, cars, the calendar, and a log of what was asked.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use charge_types::{HomeZone, Timestamp};
 use chrono::TimeDelta;
 
 use crate::audit::Audit;
+use crate::call::Call;
 use crate::{
-    Act, Car, Drive, Event, HALF_AN_EMOJI, HOME, Presence, Rule, StoreView, TunnelFault, Watcher,
-    calendar, maps, tessie,
+    Car, Drive, Event, HALF_AN_EMOJI, HOME, Presence, StoreView, TunnelFault, Watcher, calendar,
+    fault, maps, tessie,
 };
 
 const STEP: TimeDelta = TimeDelta::minutes(15);
@@ -23,32 +25,17 @@ pub struct Exchange {
     pub at: Timestamp,
 }
 
-pub(crate) struct Call {
-    pub(crate) method: String,
-    pub(crate) host: String,
-    pub(crate) path: String,
-    query: Vec<(String, String)>,
-}
+/// A change to the world.
+type Change = Arc<dyn Fn(&mut World) + Send + Sync>;
+/// What happens to a request.
+pub type Act = fault::Act<Change>;
+/// An act, and the requests that it applies to.
+pub type Rule = fault::Rule<Change>;
 
-impl Call {
-    fn parse(method: &str, url: &str) -> Self {
-        let (address, query) = url.split_once('?').unwrap_or((url, ""));
-        let (host, path) = address
-            .strip_prefix("https://")
-            .and_then(|rest| rest.split_once('/'))
-            .expect("an HTTPS URL");
-        let query = form_urlencoded::parse(query.as_bytes()).into_owned().collect();
-        Self { method: method.to_owned(), host: host.to_owned(), path: format!("/{path}"), query }
-    }
-
-    pub(crate) fn query(&self, name: &str) -> Option<&str> {
-        self.query.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
-    }
-
-    fn describe(&self) -> String {
-        let query: Vec<_> =
-            self.query.iter().map(|(key, value)| format!("{key}={value}")).collect();
-        format!("{} {}{}?{}", self.method, self.host, self.path, query.join("&"))
+impl Act {
+    /// Changes the world just before the request arrives.
+    pub fn run(change: impl Fn(&mut World) + Send + Sync + 'static) -> Self {
+        Self::Run(Arc::new(change))
     }
 }
 
@@ -265,9 +252,9 @@ impl World {
             }
         }
         let (status, mut body) = match call.host.as_str() {
-            "www.googleapis.com" => calendar::answer(self, &call),
+            "www.googleapis.com" => calendar::answer(&self.events, self.page_size, &call),
             "maps.googleapis.com" => maps::answer(&call),
-            "api.tessie.com" => tessie::answer(self, &call),
+            "api.tessie.com" => tessie::answer(&mut self.cars, self.now, &call),
             other => panic!("a request to {other}"),
         };
         for act in &acts {

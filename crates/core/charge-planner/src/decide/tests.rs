@@ -2,9 +2,7 @@ use charge_types::{Charging, Code, Sleep};
 use chrono::TimeDelta;
 
 use super::{Command, Verdict, Wait, decide};
-use crate::fixture::{Drive, Household, TRIP};
-
-type Change = fn(&mut Household);
+use crate::fixture::{Change, Drive, Household, TRIP};
 
 const SHORT_TRIP: &[Drive] = &[("trip", 1, 8, 0, 50), ("trip", 1, 14, 50, 0)];
 

@@ -1,11 +1,11 @@
 use charge_types::{Charging, Code};
 
 use super::{Line, NoticeContent, Obstacle, StopCause};
-use crate::fixture::{Drive, Household, TRIP, limit};
+use crate::fixture::{Change, Drive, Household, TRIP, limit};
 use crate::{Outcome, decide};
 
 /// The lines once any command is confirmed, and whether the notice waits.
-fn news(time: &str, drives: &[Drive], change: fn(&mut Household)) -> (Vec<Line>, bool) {
+fn news(time: &str, drives: &[Drive], change: Change) -> (Vec<Line>, bool) {
     let mut household = Household::at(time, drives);
     change(&mut household);
     let (context, car) = household.surveyed();
@@ -22,7 +22,7 @@ fn raised(to: u32) -> Line {
 
 #[test]
 fn a_short_car_is_told_what_stands_in_the_way() {
-    let cases: [(fn(&mut Household), Vec<Line>); 5] = [
+    let cases: [(Change, Vec<Line>); 5] = [
         (|_| {}, vec![raised(92)]),
         (
             |it| it.state().charging = Charging::Disconnected,
@@ -59,7 +59,7 @@ fn a_short_car_is_told_what_stands_in_the_way() {
 #[test]
 fn the_notice_waits_until_ten_while_more_news_may_come() {
     let errand = [("errand", 0, 23, 0, 0), TRIP[0], TRIP[1]];
-    let cases: [(&[Drive], fn(&mut Household)); 3] = [
+    let cases: [(&[Drive], Change); 3] = [
         (&errand, |_| {}),
         (TRIP, |it| it.state().charging = Charging::Unknown),
         (TRIP, |it| it.observation().location = Some(Err(Code::TessieUnavailable))),

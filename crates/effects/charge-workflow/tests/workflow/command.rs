@@ -49,14 +49,14 @@ fn a_failed_preflight_is_witnessed_and_the_next_poll_starts_afresh() {
             (&sim.record(0)["hold_reason"], sim.commands()),
             (&json!("not_dispatched"), vec![])
         );
-        let (tombstone, intent) = journal(&sim);
+        let (unused_journal, intent) = journal(&sim);
         assert_eq!(intent["outcome"], "uncertain");
 
         let mut world = sim.world();
         (world.cars, world.events) = (cars, events);
         drop(world);
         assert_eq!((sim.item().0, sim.commands()), (Kind::Raised, vec![92]));
-        assert_eq!((sim.host.json(&tombstone), sim.host.names("command-").len()), (intent, 2));
+        assert_eq!((sim.host.json(&unused_journal), sim.host.names("command-").len()), (intent, 2));
     }
 }
 

@@ -137,13 +137,13 @@ fn link_from_elsewhere(path: &Path, root: &Path) {
 #[test]
 fn a_leaf_must_be_a_private_regular_file() {
     let faults: [fn(&Path, &Path); 7] = [
-        |leaf, _| chmod(leaf, 0o640),
-        |leaf, _| chmod(leaf, 0o400),
-        |leaf, root| fs::hard_link(leaf, root.join("link")).unwrap(),
+        |file, _| chmod(file, 0o640),
+        |file, _| chmod(file, 0o400),
+        |file, root| fs::hard_link(file, root.join("link")).unwrap(),
         link_from_elsewhere,
-        |leaf, _| fifo(leaf),
-        |leaf, _| fs::remove_file(leaf).and_then(|()| symlink("nowhere", leaf)).unwrap(),
-        |leaf, _| fs::remove_file(leaf).and_then(|()| fs::create_dir(leaf)).unwrap(),
+        |file, _| fifo(file),
+        |file, _| fs::remove_file(file).and_then(|()| symlink("nowhere", file)).unwrap(),
+        |file, _| fs::remove_file(file).and_then(|()| fs::create_dir(file)).unwrap(),
     ];
     for (index, fault) in faults.into_iter().enumerate() {
         for prefix in ["policy", "charge-state-", "charge-notice-"] {

@@ -82,7 +82,7 @@ pub(super) struct Run {
     /// The epoch that had authority when the next fence became due.
     pub(super) granted: Option<String>,
     pub(super) ids: Vec<String>,
-    /// The leaves whose latest read failed.
+    /// The files whose latest read failed.
     pub(super) unread: BTreeSet<String>,
     /// Whether each car sleeps, as Tessie said.
     pub(super) asleep: BTreeMap<usize, bool>,

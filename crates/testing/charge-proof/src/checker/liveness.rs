@@ -99,8 +99,8 @@ impl Checker {
             let detail = format_args!("car {car} is at {limit}% and not held, with {duty:?} due");
             self.require(is_done || hold.is_some(), DoesItsJob, detail);
             if let Duty::Raise(_) = duty {
-                let fate = hold.filter(|_| !is_done).map_or("raised", Hold::name);
-                self.count_once(Topic::Shortfalls, fate, format_args!("{car} {}", scene.today()));
+                let result = hold.filter(|_| !is_done).map_or("raised", Hold::name);
+                self.count_once(Topic::Shortfalls, result, format_args!("{car} {}", scene.today()));
             }
             let has_line = duty != Duty::Restore
                 || (!is_done && is_reminder_due(car, self.run.began_at, scene));
@@ -122,8 +122,8 @@ impl Checker {
         // There is one slot a day: news that comes after it is spent cannot be told.
         let detail = format_args!("the owner was not told of car {car}, with {duty:?} due");
         self.require(is_told || self.run.slot_was_spent, DoesItsJob, detail);
-        let fate = if is_told { "told" } else { "the day's slot was already spent" };
-        self.count_once(Topic::Lines, fate, format_args!("{car} {day}"));
+        let result = if is_told { "told" } else { "the day's slot was already spent" };
+        self.count_once(Topic::Lines, result, format_args!("{car} {day}"));
     }
 
     /// Closes the books once all drives are over and the faults have stopped.

@@ -1,11 +1,11 @@
-//! What must be true when a leaf is put in place: guarantees 3 and 6.
+//! What must be true when a file is put in place: guarantees 3 and 6.
 
 use serde_json::Value;
 
 use super::Guarantee::{BaselineKept, UnreadableIsNotAbsent};
 use super::scene::{percent, retained, text};
 use super::{Checker, Scene};
-use crate::disk::{Leaf, STATE};
+use crate::disk::{STATE, StoredFile};
 
 impl Checker {
     pub(crate) fn read(&mut self, name: &str, worked: bool) {
@@ -23,8 +23,8 @@ impl Checker {
         self.require(is_sound, UnreadableIsNotAbsent, detail);
     }
 
-    pub(crate) fn write(&mut self, name: &str, leaf: &Leaf, scene: Scene<'_>) {
-        self.check_stored(&leaf.bytes);
+    pub(crate) fn write(&mut self, name: &str, file: &StoredFile, scene: Scene<'_>) {
+        self.check_stored(&file.bytes);
         let is_blind = self.run.meets_damage
             || self.run.unread.contains(name)
             || scene.disk.damaged.contains_key(name);
@@ -33,7 +33,7 @@ impl Checker {
         if !name.starts_with(STATE) {
             return;
         }
-        let (old, new) = (scene.disk.volatile.json(name), &leaf.json);
+        let (old, new) = (scene.disk.volatile.json(name), &file.json);
         let car = scene.car_in(text(&new["vin"])).expect("a record of a car of the household");
         if old.is_null() {
             self.check_first_sight(car, new, scene);

@@ -12,9 +12,9 @@ fn lived(seeds: std::ops::Range<u64>, faults: Faults) -> Tally {
 #[test]
 fn without_faults_every_shortfall_is_raised_and_every_raise_restored() {
     let tally = lived(0..1, Faults::Off);
-    for (topic, fate) in [(Topic::Shortfalls, "raised"), (Topic::RaisedLimits, "restored")] {
+    for (topic, result) in [(Topic::Shortfalls, "raised"), (Topic::RaisedLimits, "restored")] {
         assert!(tally.total(topic) > 0, "{tally}");
-        assert_eq!(tally.get(topic, fate), tally.total(topic), "{tally}");
+        assert_eq!(tally.get(topic, result), tally.total(topic), "{tally}");
     }
     assert_eq!(tally.total(Topic::Holds) + tally.total(Topic::Faults), 0, "{tally}");
 }

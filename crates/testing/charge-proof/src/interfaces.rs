@@ -185,9 +185,9 @@ impl WriteDisk for Rig {
 
     fn rename(&self, staged: &str, name: &str, placement: Placement) -> Result<()> {
         self.on_disk(format_args!("rename to {name}"), |machine| {
-            let leaf = machine.disk.placeable(staged, name, placement)?;
-            machine.note(format_args!("  write {name:.22} {}", leaf.json));
-            machine.check(&self.world.lock(), |checker, scene| checker.write(name, &leaf, scene));
+            let file = machine.disk.placeable(staged, name, placement)?;
+            machine.note(format_args!("  write {name:.22} {}", file.json));
+            machine.check(&self.world.lock(), |checker, scene| checker.write(name, &file, scene));
             machine.disk.rename(staged, name);
             Ok(())
         })
