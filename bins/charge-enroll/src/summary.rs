@@ -31,9 +31,9 @@ pub(crate) fn lines(proposal: &Proposal, is_guessed: bool) -> Vec<String> {
         .to_owned(),
         String::new(),
     ];
-    let before = old.map(|old| settings(old, fleet));
-    for (index, setting) in settings(&proposal.enrollment, fleet).into_iter().enumerate() {
-        let note = match before.as_ref().map(|before| &before[index].value) {
+    let before = old.map(|old| settings(old, fleet)).unwrap_or_default();
+    for setting in settings(&proposal.enrollment, fleet) {
+        let note = match before.iter().find(|old| old.name == setting.name).map(|old| &old.value) {
             Some(old) if *old != setting.value => format!("  [was: {old}]"),
             None if is_guessed && setting.is_choice => "  [a guess]".to_owned(),
             _ => String::new(),

@@ -46,12 +46,15 @@ pub(crate) fn run(config: &Config, caller: Option<&str>, audience: Audience) -> 
 
     match audience {
         Audience::Person { quiet } => {
-            let recorder = recorder.filter(|_| quiet && (refusal.is_some() || report.held > 0));
-            print_for_person(
-                &report,
-                refusal.as_ref(),
-                recorder.and_then(|it| Some((it, home_day(config)?))),
-            )?;
+            let has_trouble = refusal.is_some() || report.held > 0;
+            // Without the history or the home zone, everything is printed.
+            let once_a_day = match recorder {
+                Some(recorder) if quiet && has_trouble => {
+                    home_day(config).map(|day| (recorder, day))
+                }
+                _ => None,
+            };
+            print_for_person(&report, refusal.as_ref(), once_a_day)?;
         }
         Audience::Program | Audience::Handler => {
             match &refusal {
@@ -90,13 +93,13 @@ fn home_day(config: &Config) -> Option<Day> {
     Some(config.checkout.registry().ok()?.home.ok()?.day(System::default().now()))
 }
 
-/// With `quiet`, leaves out what has already been printed on that day.
+/// With `once_a_day`, leaves out what has already been printed on that day.
 fn print_for_person(
     report: &Report,
     refusal: Option<&Refusal>,
-    quiet: Option<(Recorder, Day)>,
+    once_a_day: Option<(Recorder, Day)>,
 ) -> Result<()> {
-    let mut printed = quiet.as_ref().map(|(recorder, day)| recorder.printed(*day));
+    let mut printed = once_a_day.as_ref().map(|(recorder, day)| recorder.printed(*day));
     let mut is_new =
         |car: Option<&str>, code| printed.as_mut().is_none_or(|it| it.is_new(car, code));
     let mut printout = Printout::default();
@@ -113,7 +116,7 @@ fn print_for_person(
         &mut printout,
     );
     printout.print()?;
-    if let (Some((recorder, _)), Some(printed)) = (quiet, printed) {
+    if let (Some((recorder, _)), Some(printed)) = (once_a_day, printed) {
         // If this fails, the next poll prints the same again, which is the safe side.
         let _ = recorder.save_printed(&printed);
     }

@@ -46,8 +46,8 @@ pub(crate) enum Command {
     },
     /// Tell what past polls needed, did and told the owner
     History {
-        /// How many days back, up to 400
-        #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u32).range(0..=400))]
+        /// How many days back; 400 are kept
+        #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u32).range(0..=100_000))]
         days: u32,
     },
     /// Try everything that a poll needs, and name every fault with its fix

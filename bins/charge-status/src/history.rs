@@ -90,7 +90,7 @@ fn about(item: &Item, with_shortfall: bool) -> String {
             text += &format!("tomorrow takes {required}%, and it is {short}% short. ");
         }
         (Some(required), _) => text += &format!("tomorrow takes {required}%. "),
-        (None, Some(0)) => text += "no drive tomorrow. ",
+        _ if item.has_no_drive() => text += "no drive tomorrow. ",
         (None, _) => {}
     }
     text += &match item.kind {

@@ -22,7 +22,8 @@ pub(crate) fn show(plan: &Plan, out: &mut Printout) {
         ));
     }
     for car in &plan.items {
-        let shown = car.shown.map(|(level, limit)| format!(": at {level:.0}%, limit {limit}%"));
+        let shown =
+            car.state.map(|state| format!(": at {:.0}%, limit {}%", state.level, state.limit));
         out.line(format_args!(
             "\n{}",
             heading(car.item.vehicle.clone() + &shown.unwrap_or_default())
@@ -51,7 +52,7 @@ pub(crate) fn show(plan: &Plan, out: &mut Printout) {
     let notice = match plan.notice {
         NoticeState::None => "No notice: there is nothing to tell.",
         NoticeState::Waiting => {
-            "The notice waits for more news, until 22:00 at the latest. So far it says:"
+            "The notice waits for more news, until late in the evening. So far it says:"
         }
         NoticeState::Due => "The notice, if every command is confirmed:",
         _ => "No notice: today's has been used. It would have said:",
@@ -118,7 +119,7 @@ fn arithmetic(sums: &Arithmetic, item: &Item) -> String {
     // An item has these figures whenever it has arithmetic.
     let [required, short, stops] = [item.required_percent, item.shortfall_percent, item.stops]
         .map(|figure| figure.map_or("?".to_owned(), |figure| figure.to_string()));
-    let margin = if sums.is_hard { "speed and cold" } else { "allowances" };
+    let margin = if sums.is_above_allowances { "speed and cold" } else { "allowances" };
     facts([
         (
             "Energy",

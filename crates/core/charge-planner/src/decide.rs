@@ -81,13 +81,17 @@ pub fn decide(context: &Context<'_>, car: &CarFacts) -> Decision {
         Ok(record) => (record, context.plan_hold),
         Err(code) => (car.record.clone(), Some(code)),
     };
-    let verdict = match (record.as_ref().map(ChargeRecord::phase), hold, need) {
-        (Some(Phase::OwnerOverride { .. }), ..) => Verdict::Overridden,
-        (Some(Phase::Held(hold, _)), ..) => Verdict::Held(hold.code()),
-        (_, Some(code), _) | (_, None, Err(code)) => Verdict::Held(code),
-        (_, None, Ok(need)) => {
-            plan(context, car, record.as_mut(), need).unwrap_or_else(Verdict::Held)
-        }
+    let verdict = match record.as_ref().map(ChargeRecord::phase) {
+        // The owner's override comes first, and then a command that is not settled.
+        Some(Phase::OwnerOverride { .. }) => Verdict::Overridden,
+        Some(Phase::Held(unsettled, _)) => Verdict::Held(unsettled.code()),
+        // Next come a hold on the car or on the whole plan, and then a forecast that failed.
+        _ => match hold {
+            Some(code) => Verdict::Held(code),
+            None => need
+                .and_then(|need| plan(context, car, record.as_mut(), need))
+                .unwrap_or_else(Verdict::Held),
+        },
     };
     Decision { record, need: need.ok().flatten(), unplanned: need.err(), verdict }
 }
@@ -101,7 +105,7 @@ fn plan(
 ) -> Result<Verdict, Code> {
     let mut active = record.filter(|record| matches!(record.phase(), Phase::Active(_)));
     if let Some(record) = &mut active {
-        retain(record, record.legs().rebound(&car.retained.twins))?;
+        set_legs(record, record.legs().with_replacements(&car.retained.replacements))?;
     }
     let mut without_command = Verdict::NoDrive;
     if let Some(need) = need {
@@ -109,7 +113,7 @@ fn plan(
             let legs = legs_to_retain(car, active.is_some()).map_err(|refusal| refusal.code)?;
             return Ok(Verdict::Send(Command::Raise(to, context.time.today, legs)));
         }
-        let is_unplugged = car.observed()?.0.is_unplugged();
+        let is_unplugged = car.fresh_observation()?.is_unplugged();
         without_command =
             if is_unplugged && need.shortfall > 0 { Verdict::Unplugged } else { Verdict::Covered };
     }
@@ -123,14 +127,14 @@ fn plan(
 
 /// The limit to raise to now, if any.
 fn raise_to(context: &Context<'_>, car: &CarFacts, need: &Need) -> Result<Option<Limit>, Code> {
-    let (observation, limit) = car.observed()?;
-    let Some(target) = need.raise_above(limit) else { return Ok(None) };
+    let observation = car.fresh_observation()?;
+    let Some(target) = need.raise_above(observation.limit()?) else { return Ok(None) };
     match observation.state.charging {
         Charging::Unknown => Err(Code::ChargingUnknown),
         Charging::Disconnected => {
             // A command wakes the car, which is not worth it where nobody will plug it in.
             let sleeps_away = observation.is_asleep() && car.stays_away(context.enrollment);
-            Ok((context.time.is_last_call() && !sleeps_away).then_some(target))
+            Ok((context.time.is_time_to_raise_unplugged() && !sleeps_away).then_some(target))
         }
         _ => Ok(Some(target)),
     }
@@ -140,10 +144,10 @@ fn raise_to(context: &Context<'_>, car: &CarFacts, need: &Need) -> Result<Option
 fn legs_to_retain(car: &CarFacts, is_raised: bool) -> charge_types::Result<Legs> {
     let tomorrow = car.itinerary.blocks(DaysAhead::TOMORROW).map(BlockRef::from);
     if !is_raised {
-        return Legs::retain(tomorrow);
+        return Legs::from_blocks(tomorrow);
     }
     let earlier = car.retained.ahead.iter().cloned();
-    Legs::retain(earlier.chain(tomorrow))?.and_unread(&car.retained.unread)
+    Legs::from_blocks(earlier.chain(tomorrow))?.and_unread(&car.retained.unread)
 }
 
 /// Why an active car stays raised. `None` when it is due for restoring.
@@ -164,7 +168,7 @@ fn reason_to_wait(
         .observation
         .as_ref()
         .is_ok_and(|observation| observation.is_labelled_elsewhere(context.enrollment));
-    let (observation, _) = match car.observed() {
+    let observation = match car.fresh_observation() {
         Err(Code::StateStale) if is_elsewhere && car.retained.was_driven() => {
             return Ok(Some(Wait::Away));
         }
@@ -183,7 +187,7 @@ fn reason_to_wait(
         next.extend(car.itinerary.blocks(DaysAhead::TOMORROW));
     }
     if !next.is_empty() {
-        retain(record, Legs::retain(next.into_iter().map(BlockRef::from)))?;
+        set_legs(record, Legs::from_blocks(next.into_iter().map(BlockRef::from)))?;
         return Ok(Some(Wait::NextTrip));
     }
 
@@ -196,7 +200,7 @@ fn reason_to_wait(
     }
 }
 
-fn retain(active: &mut ChargeRecord, legs: charge_types::Result<Legs>) -> Result<(), Code> {
+fn set_legs(active: &mut ChargeRecord, legs: charge_types::Result<Legs>) -> Result<(), Code> {
     let legs = legs.map_err(|refusal| refusal.code)?;
     *active = active.retaining(legs).ok_or(Code::RecordChanged)?;
     Ok(())

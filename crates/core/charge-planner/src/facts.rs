@@ -14,7 +14,7 @@ pub struct Context<'a> {
     pub time: HomeTime,
     /// The owner's settings.
     pub enrollment: &'a Enrollment,
-    /// Why the whole plan is held, which blocks commands and nothing else.
+    /// Why the whole plan is held. No legs are known then, and no command is sent.
     pub plan_hold: Option<Code>,
     /// Whether the calendar was read and has no block after today, which a held plan cannot change.
     pub is_tomorrow_free: bool,
@@ -64,11 +64,8 @@ impl CarFacts {
     /// Whether a poll at this time looks at a car for the sake of its record. In the evening it
     /// also looks at every car that the enrollment names.
     pub fn is_watched(record: &ChargeRecord, time: &HomeTime) -> bool {
-        match record.phase() {
-            Phase::Idle => false,
-            Phase::Active(_) | Phase::Held(Hold::Unconfirmed, _) => true,
-            Phase::Held(..) | Phase::OwnerOverride { .. } => time.evening,
-        }
+        let is_idle = *record.phase() == Phase::Idle;
+        record.is_on_a_trip() || (time.evening && !is_idle)
     }
 
     /// Whether a record's legs are more than history.
@@ -98,15 +95,23 @@ impl CarFacts {
         may_be_back || self.itinerary.has_legs(DaysAhead::TOMORROW)
     }
 
+    /// The daily limit that a car with no record should show: the enrolled one, or else the one that
+    /// an earlier epoch raised it from.
+    pub(crate) fn expected_baseline(&self, enrollment: &Enrollment, shown: Limit) -> Option<Limit> {
+        let raise = self.earlier_raises.iter().find(|raise| raise.limit == shown);
+        enrollment.daily_limit_percent.or(raise.map(|raise| raise.baseline))
+    }
+
     /// Whether it is away from home, and has no leg left today that could take it there.
     pub(crate) fn stays_away(&self, enrollment: &Enrollment) -> bool {
         let is_home = self.observation.as_ref().is_ok_and(|it| it.seems_home(enrollment));
         !is_home && !self.itinerary.has_legs(DaysAhead::TODAY)
     }
 
-    /// The observation and its limit, when they can be acted on.
-    pub fn observed(&self) -> Result<(&Observation, Limit), Code> {
+    /// The observation, if it is recent and sound enough to act on.
+    pub fn fresh_observation(&self) -> Result<&Observation, Code> {
         let observation = self.observation.as_ref().map_err(|code| *code)?;
-        Ok((observation, observation.limit()?))
+        observation.limit()?;
+        Ok(observation)
     }
 }

@@ -106,7 +106,8 @@ impl Household {
             ChargeRecord::first_sight(owner_chat, vin, enrollment_id, time.home, day, limit(80));
         let mut block = leg(("earlier", 0, 0, 0, 0), time).block;
         block.end = time.now + TimeDelta::hours(hours);
-        let (legs, at) = (Legs::retain([(&block).into()]).unwrap(), Timestamp::UNIX_EPOCH.into());
+        let (legs, at) =
+            (Legs::from_blocks([(&block).into()]).unwrap(), Timestamp::UNIX_EPOCH.into());
         let intent = idle.raising(limit(92), day, legs, Hex32::from([1; 16]), at).unwrap();
         let record = intent.accepted(at).unwrap().read_back(limit(92), at).unwrap();
         let reread = Ok(charge_types::Reread::Live((&block).into()));

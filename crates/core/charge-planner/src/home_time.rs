@@ -68,7 +68,7 @@ impl HomeTime {
     }
 
     /// From 23:30 an unplugged car is raised anyway, for an owner who plugs in after midnight.
-    pub(crate) fn is_last_call(&self) -> bool {
+    pub(crate) fn is_time_to_raise_unplugged(&self) -> bool {
         self.minute_of_day >= 23 * 60 + 30
     }
 }

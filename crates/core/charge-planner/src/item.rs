@@ -30,16 +30,22 @@ impl Item {
     /// One car's outcome.
     pub fn new(context: &Context<'_>, car: &CarFacts, outcome: &Outcome) -> Self {
         let is_planned = context.time.evening && context.plan_hold.is_none();
-        let stays_home = (is_planned && !car.itinerary.has_legs(DaysAhead::TOMORROW)).then_some(0);
+        let zero_if_no_drive =
+            (is_planned && !car.itinerary.has_legs(DaysAhead::TOMORROW)).then_some(0);
         Self {
             kind: outcome.kind,
             vehicle: car.vehicle.alias.clone(),
             limit: outcome.limit,
-            stops: outcome.need.map(|need| need.stops).or(stays_home),
+            stops: outcome.need.map(|need| need.stops).or(zero_if_no_drive),
             required_percent: outcome.need.map(|need| need.tomorrow.required),
-            shortfall_percent: outcome.need.map(|need| need.shortfall).or(stays_home),
+            shortfall_percent: outcome.need.map(|need| need.shortfall).or(zero_if_no_drive),
             code: outcome.code,
         }
+    }
+
+    /// Whether tomorrow was planned, and has no drive for it.
+    pub fn has_no_drive(&self) -> bool {
+        self.required_percent.is_none() && self.shortfall_percent == Some(0)
     }
 
     /// Whether it needs the operator.

@@ -36,7 +36,7 @@ pub use home_time::{DaysAhead, HomeTime};
 pub use item::Item;
 pub use itinerary::{Itinerary, LegRoute, Pair, PlannedLeg, Roads, Start, Way};
 pub use need::{Need, allowances, charge_state, demand, energy_code};
-pub use notice::{CarNews, Line, NoticeContent, NoticeState, Obstacle, StopCause, TripNews};
+pub use notice::{CarNews, Line, NoticeContent, NoticeState, Obstacle, OffCause, TripNews};
 pub use observation::Observation;
 pub use outcome::{Kind, Outcome};
 pub use record_update::admit_baseline;

@@ -36,7 +36,7 @@ impl Need {
     pub(crate) fn of(context: &Context<'_>, car: &CarFacts) -> Result<Option<Self>, Code> {
         let departs = car.itinerary.departure(DaysAhead::TOMORROW);
         let Some(departs) = departs.filter(|_| context.time.evening) else { return Ok(None) };
-        let (observation, _) = car.observed()?;
+        let observation = car.fresh_observation()?;
         let measurements = car.measurements.as_ref().map_err(|code| *code)?;
         let today = demand(DaysAhead::TODAY, context, car)?.trip;
         let tomorrow = demand(DaysAhead::TOMORROW, context, car)?;
@@ -81,7 +81,7 @@ pub(crate) fn target(demand: &Demand, observation: &Observation) -> u32 {
 
 /// What one day's driving takes.
 pub fn demand(day: DaysAhead, context: &Context<'_>, car: &CarFacts) -> Result<Demand, Code> {
-    let (observation, _) = car.observed()?;
+    let observation = car.fresh_observation()?;
     let measurements = car.measurements.as_ref().map_err(|code| *code)?;
     let outside = observation.state.outside.map(Celsius);
     let trip = Trip { legs: car.itinerary.lengths(day)?, outside };

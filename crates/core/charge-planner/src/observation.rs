@@ -49,8 +49,9 @@ impl Observation {
 
     /// The limit, when it can be acted on.
     pub fn limit(&self) -> Result<Limit, Code> {
+        // How old a state may be depends on whether the car sleeps, so that must be known.
         self.sleep?;
-        self.shown_limit()
+        self.limit_if_fresh()
     }
 
     /// The limit in a later state of the same car, which is taken to sleep as it did before.
@@ -60,7 +61,7 @@ impl Observation {
 
     /// The limit, when the state is recent and the limit a valid one. That is enough to record
     /// an override, even if it could not be read whether the car sleeps.
-    pub(crate) fn shown_limit(&self) -> Result<Limit, Code> {
+    pub(crate) fn limit_if_fresh(&self) -> Result<Limit, Code> {
         if !self.is_recent(self.state.at) {
             return Err(Code::StateStale);
         }

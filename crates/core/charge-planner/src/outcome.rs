@@ -132,11 +132,12 @@ impl Outcome {
         self.kind == Kind::OwnerOverride && !car.record.as_ref().is_some_and(was_overridden)
     }
 
-    /// Whether it is this poll that stopped the car's automation.
-    pub(crate) fn is_new_stop(&self, car: &CarFacts) -> bool {
-        let is_stopped =
-            |record: &Option<ChargeRecord>| record.as_ref().is_some_and(ChargeRecord::is_stopped);
-        is_stopped(&self.record) && !is_stopped(&car.record) && !self.is_postponed
+    /// Whether it is this poll that turned the car's automation off.
+    pub(crate) fn has_just_turned_off(&self, car: &CarFacts) -> bool {
+        let is_automation_off = |record: &Option<ChargeRecord>| {
+            record.as_ref().is_some_and(ChargeRecord::is_automation_off)
+        };
+        is_automation_off(&self.record) && !is_automation_off(&car.record) && !self.is_postponed
     }
 
     /// Takes in that a due write or command did not happen.
@@ -158,7 +159,7 @@ impl Outcome {
     fn confirm(&mut self, action: Action) {
         self.changed += 1;
         // A hold on the car's next step matters more.
-        if self.code.is_none() {
+        if matches!(self.kind, Kind::Unchanged | Kind::Waiting | Kind::Unplugged) {
             self.kind = if action == Action::Raise { Kind::Raised } else { Kind::Restored };
         }
     }

@@ -16,7 +16,7 @@ pub(crate) fn updated_record(
         Err(Code::VehicleNotAdmitted) => return Err(Code::VehicleNotAdmitted),
         Err(_) => return Ok(car.record.clone()),
     };
-    let limit = match observation.shown_limit() {
+    let limit = match observation.limit_if_fresh() {
         Ok(limit) => limit,
         Err(Code::StateStale) => return Ok(car.record.clone()),
         Err(code) => return Err(code),
@@ -50,7 +50,7 @@ pub fn admit_baseline(
     if daily == Some(shown) {
         Ok(())
     } else if earlier_raises.iter().any(|raise| raise.limit == shown) {
-        Err(Code::StillRaised)
+        Err(Code::EarlierEpochRaised)
     } else if daily.is_some() {
         Err(Code::BaselineMismatch)
     } else {

@@ -13,7 +13,7 @@ pub struct Retained {
     /// Those that have.
     ended: Vec<BlockRef>,
     /// The blocks, among both, that replace a cancelled one.
-    pub(crate) twins: Vec<BlockRef>,
+    pub(crate) replacements: Vec<BlockRef>,
     /// Those that could not be read.
     pub(crate) unread: Vec<LegRef>,
     /// Why the first of those could not.
@@ -36,7 +36,7 @@ impl Retained {
                     let Some(twin) = agenda.and_then(|agenda| agenda.twin(&leg.key)) else {
                         continue;
                     };
-                    retained.twins.push(twin.clone());
+                    retained.replacements.push(twin.clone());
                     twin.clone()
                 }
                 unknown => {

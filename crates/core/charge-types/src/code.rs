@@ -92,7 +92,7 @@ codes! {
     ConsumptionUnknown "consumption_unmeasured" "Tessie has under 20 km of usable driving from the last 30 days, or its energy is implausible. Set the limit by hand until the car has driven more.",
     ForecastInvalid "forecast_invalid" "The measurements or the route give no sensible forecast. Check them with `charge-status plan`.",
     BaselineMismatch "daily_limit_mismatch" "The car's limit is not the enrolled daily_limit_percent. Set the car to that limit, or change it with `charge-enroll --daily-limit`.",
-    StillRaised "earlier_epoch_raised" "An earlier enrollment may have left this car's limit raised. Set the car back to its daily limit, or make its present limit the daily one with `charge-enroll --daily-limit`.",
+    EarlierEpochRaised "earlier_epoch_raised" "An earlier enrollment may have left this car's limit raised. Set the car back to its daily limit, or make its present limit the daily one with `charge-enroll --daily-limit`.",
     LegUnknown "retained_leg_unknown" "A drive that the limit was raised for cannot be re-read, so the limit stays up. Check Calendar access; if the block is gone for good, set the daily limit and run `charge-enroll`.",
     Deferred "poll_deferred" "The poll ran out of time before this step. The next poll carries on.",
     FactsChanged "preflight_changed" "The calendar, the fleet or the evening changed just before the command, so it was not sent. The next poll plans afresh.",

@@ -1,6 +1,6 @@
 //! The checked values that every charging crate shares. It never does I/O.
 //!
-//! - Identifiers and the charge [`Limit`], each of which is known to have the contract's format.
+//! - Identifiers and the charge [`Limit`], each of which is known to have the host's format.
 //! - The owner's [`HomeZone`], which is the only way from an instant to a day or an hour.
 //! - What the *providers* (Google Calendar, Google Maps and Tessie) told us, in our own units.
 //! - The [`Code`] of every *hold* (doing nothing for a car, because something is unsure) and every

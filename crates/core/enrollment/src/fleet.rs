@@ -89,6 +89,16 @@ impl Fleet {
         found.next().filter(|_| found.next().is_none())
     }
 
+    /// The cars that an enrollment names, in the fleet's order.
+    pub fn named_by(&self, enrollment: &Enrollment) -> Vec<&Vehicle> {
+        let selectors: BTreeSet<_> = enrollment.selectors().map(|(_, selector)| selector).collect();
+        let named: BTreeSet<_> = selectors
+            .into_iter()
+            .filter_map(|selector| Some(&self.select(selector)?.vin))
+            .collect();
+        self.0.iter().filter(|car| named.contains(&car.vin)).collect()
+    }
+
     /// A refusal for each of an enrollment's selectors that names no admitted car.
     pub fn unknown_selectors(&self, enrollment: &Enrollment) -> Vec<Refusal> {
         let selectors: BTreeSet<_> = enrollment.selectors().collect();

@@ -183,11 +183,16 @@ impl ChargeRecord {
     }
 
     /// Whether the automation has stopped for this car until the operator starts a new epoch.
-    pub fn is_stopped(&self) -> bool {
+    pub fn is_automation_off(&self) -> bool {
         matches!(
             self.phase,
             Phase::OwnerOverride { .. } | Phase::Held(Hold::Refused | Hold::Uncertain, _)
         )
+    }
+
+    /// Whether polls have work left on it: a raised limit to restore, or a command to confirm.
+    pub fn is_on_a_trip(&self) -> bool {
+        matches!(self.phase, Phase::Active(_) | Phase::Held(Hold::Unconfirmed, _))
     }
 
     /// The attempt whose effect is not confirmed.

@@ -26,7 +26,7 @@ pub struct Legs {
 
 impl Legs {
     /// Retains these blocks. Of two with one key, the first is kept.
-    pub fn retain(blocks: impl IntoIterator<Item = BlockRef>) -> Result<Self> {
+    pub fn from_blocks(blocks: impl IntoIterator<Item = BlockRef>) -> Result<Self> {
         let (mut legs, mut keys) = (Self::default(), HashSet::new());
         for BlockRef { id, key, end, .. } in blocks {
             if keys.insert(key.clone()) {
@@ -50,7 +50,7 @@ impl Legs {
     }
 
     /// The same drives, each bound to the block among these that has its key, if there is one.
-    pub fn rebound(&self, twins: &[BlockRef]) -> Result<Self> {
+    pub fn with_replacements(&self, twins: &[BlockRef]) -> Result<Self> {
         let twins: HashMap<_, _> = twins.iter().map(|twin| (&twin.key, twin)).collect();
         let mut legs = self.clone();
         for leg in &mut legs.refs {

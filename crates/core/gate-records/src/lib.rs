@@ -7,7 +7,7 @@
 //! - A [`Journal`] says that a command was about to be sent, and later holds Tessie's answer.
 //!
 //! The first two are called *gates*, because each keeps an effect from happening twice. A value of
-//! any of these types always satisfies the contract's rules for its fields.
+//! any of these types always satisfies the *contract*, which is the host's specification of charging.
 
 mod charge;
 mod charge_json;

@@ -3,7 +3,7 @@
 //! carries on, and nothing in it promises a charge. It never does I/O.
 //!
 //! A new kind of line needs its full sentence in `sentence.rs`, and its short form, for a fleet
-//! too long to list, in `summary.rs`.
+//! too long to list, in `summary.rs`. `message.rs` chooses the closing sentences by the lines.
 
 mod grammar;
 mod message;

@@ -40,16 +40,20 @@ fn paragraph(car: &CarNews) -> String {
     }
     for line in &car.lines {
         text += "\n• ";
-        text += &sentence::about_car(*line, needs_full_charge);
+        text += &sentence::about_car(*line, needs_full_charge, is_off(car));
     }
     text
 }
 
+fn is_off(car: &CarNews) -> bool {
+    car.lines.iter().any(|line| matches!(line, Line::AutomationOff { .. }))
+}
+
 /// Says that the automation carries on, for the cars whose own lines do not say what it does.
 fn closing(content: &NoticeContent) -> Option<String> {
-    let is_off =
-        |car: &CarNews| car.lines.iter().any(|line| matches!(line, Line::AutomationOff { .. }));
-    let is_held = content.plan_hold.is_some();
+    // If the only cars that the notice names are off, there may be no other car to speak of.
+    let are_all_off = !content.cars.is_empty() && content.cars.iter().all(is_off);
+    let is_held = content.plan_hold.is_some() && !are_all_off;
     let mut sentences = Vec::new();
     if is_held || content.cars.iter().any(|car| !car.lines.iter().any(says_what_automation_does)) {
         sentences.push(if content.cars.iter().any(is_off) {
@@ -74,10 +78,10 @@ fn says_what_automation_does(line: &Line) -> bool {
         Line::Raised { .. }
             | Line::RaiseUnconfirmed { .. }
             | Line::NeverConfirmed { .. }
-            | Line::LeftRaised { .. }
+            | Line::EarlierEpochRaised { .. }
             | Line::AutomationOff { .. }
             | Line::LimitTooLow {
-                obstacle: Obstacle::NotAtDailyLimit | Obstacle::AwaitingConfirmation,
+                obstacle: Obstacle::NotAtDailyLimit { .. } | Obstacle::AwaitingConfirmation,
                 ..
             }
     )
@@ -86,9 +90,9 @@ fn says_what_automation_does(line: &Line) -> bool {
 /// Whether the line's advice, if followed, becomes an override.
 fn invites_a_manual_limit(line: &Line) -> bool {
     match line {
-        Line::LimitTooLow { obstacle, .. } => *obstacle != Obstacle::NotAtDailyLimit,
+        Line::LimitTooLow { obstacle, .. } => !matches!(obstacle, Obstacle::NotAtDailyLimit { .. }),
         Line::Unplanned { cause, .. } => *cause != Code::StateStale,
-        Line::StillRaised { .. } | Line::PlugInByMidnight { .. } => true,
+        Line::StillRaised { .. } | Line::PlugInTonight { .. } => true,
         _ => false,
     }
 }

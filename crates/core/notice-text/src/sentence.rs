@@ -1,13 +1,18 @@
 //! The full wording of each line. No sentence has the car's name for its subject, since a name can
 //! be of any gender.
 
-use charge_planner::{Line, Obstacle, StopCause};
+use charge_planner::{Line, Obstacle, OffCause};
 use charge_types::{Code, Day, Limit};
 use chrono::{NaiveDateTime, Timelike};
 
 use crate::grammar::{counted, date};
 
-pub(crate) fn about_car(line: Line, needs_full_charge: bool) -> String {
+/// The last poll of an evening may be this early, so nothing later can be promised.
+const LAST_POLL: &str = "23:30";
+const BY_HAND: &str = "Проверьте заряд и лимит сами.";
+
+/// With `is_automation_off`, the sentence does not suggest that anything will be tried again.
+pub(crate) fn about_car(line: Line, needs_full_charge: bool, is_automation_off: bool) -> String {
     let goal = if needs_full_charge { "полного" } else { "нужного" };
     let missing = |shortfall| format!("до {goal} заряда не хватает {shortfall}%");
     match line {
@@ -29,8 +34,12 @@ pub(crate) fn about_car(line: Line, needs_full_charge: bool) -> String {
         Line::Unplugged { shortfall } => {
             format!("Машина не подключена, а {}. Поставьте машину на зарядку.", missing(shortfall))
         }
-        Line::PlugInByMidnight { target } => format!(
-            "Если подключите до полуночи, я подниму лимит до {target}%. Если позже, выставьте его в приложении Tesla сами."
+        Line::PlugInTonight { target } => format!(
+            "Если подключите до {LAST_POLL}, я подниму лимит до {target}%. Если позже, выставьте его в приложении Tesla сами."
+        ),
+        Line::PlugUnknown { shortfall } => format!(
+            "Машина не сообщает, подключена ли она, а {}. Проверьте кабель.",
+            missing(shortfall)
         ),
         Line::NoPower { shortfall } => format!(
             "Кабель вставлен, но питания нет, а {}. Проверьте зарядную станцию.",
@@ -48,13 +57,13 @@ pub(crate) fn about_car(line: Line, needs_full_charge: bool) -> String {
             missing(shortfall)
         ),
         Line::NotResumed { shortfall } => format!(
-            "Зарядка после этого пока не возобновилась, а {}. Проверьте в приложении Tesla, что она идёт.",
+            "После повышения лимита зарядка пока не возобновилась, а {}. Проверьте в приложении Tesla, что она идёт.",
             missing(shortfall)
         ),
         Line::TooLittle { departure } => format!(
             "По прогнозу, к выезду будет лишь около {departure}% заряда. Заложите время на подзарядку."
         ),
-        Line::Stops(stops) => format!(
+        Line::ChargingStops(stops) => format!(
             "Запланируйте в пути как минимум {} для зарядки.",
             counted(stops as usize, ["остановку", "остановки", "остановок"])
         ),
@@ -62,25 +71,29 @@ pub(crate) fn about_car(line: Line, needs_full_charge: bool) -> String {
         Line::Unplanned { cause, km } => {
             let distance = km.map(|km| format!(" ({km} км)")).unwrap_or_default();
             let (why, advice) = cause_and_advice(cause);
+            let advice = if is_automation_off { BY_HAND } else { advice };
             format!("Не удалось рассчитать заряд на завтрашнюю поездку{distance}: {why}. {advice}")
         }
-        Line::StillRaised { limit, baseline } => format!(
-            "Лимит всё ещё выше обычного: {limit}% вместо {baseline}%. Вернуть его автоматически пока не получилось. Если запас больше не нужен, выставьте {baseline}% в приложении Tesla."
-        ),
+        Line::StillRaised { limit, baseline } => {
+            let why = if is_automation_off { "" } else { " Вернуть его автоматически пока не получилось." };
+            format!(
+                "Лимит всё ещё выше обычного: {limit}% вместо {baseline}%.{why} Если запас больше не нужен, выставьте {baseline}% в приложении Tesla."
+            )
+        }
         Line::NeverConfirmed { to, baseline } => format!(
-            "Машина так и не подтвердила команду установить лимит {to}%, и пока этого нет, я им не управляю. Проверьте в приложении Tesla, что стоит обычный лимит — {baseline}%, и попросите оператора включить автоматику заново."
+            "Машина так и не подтвердила команду установить лимит {to}%, и пока подтверждения нет, я не управляю лимитом. Проверьте в приложении Tesla, что стоит обычный лимит — {baseline}%, и попросите оператора включить автоматику заново."
         ),
-        Line::LeftRaised { limit, baseline } => format!(
+        Line::EarlierEpochRaised { limit, baseline } => format!(
             "После прошлой поездки лимит остался поднятым: {limit}%. Автоматику с тех пор включили заново, поэтому сам я его не верну. Выставьте обычный — {baseline}% — в приложении Tesla, и она продолжит работу."
         ),
         Line::AutomationOff { cause, baseline } => {
             let what_happened = match cause {
-                StopCause::Override => "Лимит изменили без меня",
-                StopCause::FailedRaise => "Команда поднять лимит дала сбой",
-                StopCause::FailedRestore => "Команда вернуть обычный лимит дала сбой",
+                OffCause::Override => "Лимит изменили без меня",
+                OffCause::FailedRaise => "Повышение лимита не подтверждено",
+                OffCause::FailedRestore => "Возврат обычного лимита не подтверждён",
             };
             format!(
-                "{what_happened}, поэтому автоматика для этой машины выключена: пока следите за лимитом сами. Когда она снова понадобится, выставьте обычный лимит — {baseline}% — и попросите оператора включить её."
+                "{what_happened}, поэтому автоматика для этой машины выключена: пока следите за лимитом сами. Чтобы вернуть автоматику, выставьте обычный лимит — {baseline}% — и попросите оператора включить её заново."
             )
         }
     }
@@ -97,11 +110,11 @@ fn limit_too_low(limit: Limit, target: Limit, obstacle: Obstacle) -> String {
     );
     match obstacle {
         Obstacle::AutomationOff => format!("Для поездки лимита не хватает. {set}."),
-        Obstacle::NotAtDailyLimit => format!(
-            "Лимит отличается от обычного, поэтому я его не меняю. {set}. После поездки верните обычный, и автоматика продолжит работу."
+        Obstacle::NotAtDailyLimit { daily } => format!(
+            "Сейчас стоит {limit}%, а не обычные {daily}%, поэтому я лимит не меняю. Верните {daily}% до {LAST_POLL}, и я подниму его сам. Или выставьте {target}% в приложении Tesla: автоматика продолжит работу, когда снова будет {daily}%."
         ),
         Obstacle::AwaitingConfirmation => format!(
-            "Машина не подтвердила прошлую команду, и пока этого нет, новых я не отправляю. {set}."
+            "Машина не подтвердила прошлую команду, и пока подтверждения нет, новых я не отправляю. {set}."
         ),
         Obstacle::PlugUnknown => format!(
             "Машина не сообщает, подключена ли она, поэтому лимит пока не поднят. Проверьте кабель. {otherwise}"
@@ -122,12 +135,11 @@ pub(crate) fn plan_hold(cause: Code) -> String {
 
 /// Why something could not be planned, and the gentlest thing that the owner can do about it.
 fn cause_and_advice(cause: Code) -> (&'static str, &'static str) {
-    const BY_HAND: &str = "Проверьте заряд и лимит сами.";
     const ADDRESS: &str = "Уточните адрес встречи в календаре или проверьте заряд и лимит сами.";
     match cause {
         Code::StateStale => (
             "данные о машине устарели",
-            "Откройте приложение Tesla до полуночи: машина проснётся, и я попробую снова.",
+            "Откройте приложение Tesla: машина проснётся, и я попробую снова. Если уже почти полночь, проверьте заряд сами.",
         ),
         Code::RouteUnknown => ("карты не нашли маршрут", ADDRESS),
         Code::RouteMismatch => ("карты, похоже, нашли не то место", ADDRESS),

@@ -10,17 +10,26 @@ use crate::name;
 /// The most names that a kind lists before it only counts.
 pub(crate) const MOST_NAMES: usize = 10;
 
-/// One paragraph for each kind, those that need the owner first, naming up to `names` cars.
+/// The cars whose lines have the same short form, and one of those lines.
+struct Group<'a> {
+    line: Line,
+    cars: Vec<&'a str>,
+}
+
+/// One paragraph for each kind of line, naming up to `names` cars.
 pub(crate) fn by_kind(cars: &[CarNews], names: usize) -> Vec<String> {
-    let mut kinds = BTreeMap::<_, (Line, Vec<&str>)>::new();
+    let mut groups = BTreeMap::<_, Group<'_>>::new();
     for car in cars {
         for line in &car.lines {
-            kinds.entry(wording(*line)).or_insert((*line, Vec::new())).1.push(&car.name);
+            let group =
+                groups.entry(wording(*line)).or_insert(Group { line: *line, cars: Vec::new() });
+            group.cars.push(&car.name);
         }
     }
-    let mut kinds: Vec<_> = kinds.into_iter().collect();
-    kinds.sort_by_key(|(_, (line, _))| *line);
-    let paragraph = |((news, advice), (_, cars)): (_, (_, Vec<&str>))| {
+    let mut groups: Vec<_> = groups.into_values().collect();
+    groups.sort_by_key(|group| group.line);
+    let paragraph = |Group { line, cars }| {
+        let (news, advice) = wording(line);
         let listed: Vec<_> = cars.iter().take(names).map(|car| name::quoted(car)).collect();
         let which = match (listed.join(", "), cars.len() - listed.len()) {
             _ if names == 0 => String::new(),
@@ -29,7 +38,7 @@ pub(crate) fn by_kind(cars: &[CarNews], names: usize) -> Vec<String> {
         };
         format!("• {news}: {}{which}. {advice}", counted(cars.len(), ["машина", "машины", "машин"]))
     };
-    kinds.into_iter().map(paragraph).collect()
+    groups.into_iter().map(paragraph).collect()
 }
 
 /// What happened, and what to do.
@@ -41,14 +50,18 @@ fn wording(line: Line) -> (&'static str, &'static str) {
         Line::Unplugged { .. } => {
             ("Заряда не хватает, а кабель не подключён", "Поставьте на зарядку.")
         }
-        Line::PlugInByMidnight { .. } => (
-            "Лимит подниму, только если подключите до полуночи",
+        Line::PlugInTonight { .. } => (
+            "Лимит подниму, только если подключите до 23:30",
             "Если позже, выставьте его в приложении Tesla.",
         ),
         Line::NoPower { .. } => ("Заряда не хватает, а питания нет", "Проверьте зарядную станцию."),
-        Line::ChargingStopped { .. } | Line::NotResumed { .. } => {
-            ("Заряда не хватает, а зарядка не идёт", START)
+        Line::PlugUnknown { .. } => {
+            ("Заряда не хватает, а подключение неизвестно", "Проверьте кабель.")
         }
+        Line::ChargingStopped { .. } | Line::NotResumed { .. } => (
+            "Заряда не хватает, а зарядка не идёт",
+            "Если она не ждёт расписания или сигнала энергокомпании, запустите её в приложении Tesla.",
+        ),
         Line::ScheduledLate { .. } => ("Зарядка по расписанию начнётся слишком поздно", START),
         Line::TooLittle { .. } => {
             ("По прогнозу, к выезду заряда не хватит", "Заложите время на подзарядку.")
@@ -66,11 +79,11 @@ fn wording(line: Line) -> (&'static str, &'static str) {
             "Если поедете на другой, проверьте её заряд.",
         ),
         Line::LimitTooLow { .. } => ("Для поездки лимит мал, а поднять его я не могу", SET_LIMIT),
-        Line::Stops(_) => {
+        Line::ChargingStops(_) => {
             ("Одного заряда на поездку не хватит", "Запланируйте остановки для зарядки.")
         }
         Line::Unplanned { .. } => ("Не удалось рассчитать заряд", "Проверьте заряд и лимит сами."),
-        Line::StillRaised { .. } | Line::LeftRaised { .. } => {
+        Line::StillRaised { .. } | Line::EarlierEpochRaised { .. } => {
             ("Лимит всё ещё выше обычного", "Если запас больше не нужен, верните обычный.")
         }
         Line::AutomationOff { .. } => {

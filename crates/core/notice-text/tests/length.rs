@@ -2,7 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
-use charge_planner::{CarNews, Line, NoticeContent, Obstacle, StopCause};
+use charge_planner::{CarNews, Line, NoticeContent, Obstacle, OffCause};
 use charge_types::{Code, Day, Limit, text};
 
 const UNPLANNED: Line = Line::Unplanned { cause: Code::MapsUnavailable, km: None };
@@ -50,9 +50,10 @@ fn every_kind_for_a_hundred_cars_with_the_longest_names_fits() {
             departs: Default::default(),
         },
         Line::SecondDriver,
-        Line::PlugInByMidnight { target: to },
-        Line::AutomationOff { cause: StopCause::Override, baseline: limit },
-        Line::Stops(2),
+        Line::PlugUnknown { shortfall: 9 },
+        Line::PlugInTonight { target: to },
+        Line::AutomationOff { cause: OffCause::Override, baseline: limit },
+        Line::ChargingStops(2),
         UNPLANNED,
         Line::StillRaised { limit: to, baseline: limit },
     ];

@@ -1,4 +1,4 @@
-//! The steps up to the POST, as types. A POST consumes a [`Cleared`], which cannot be copied, and
+//! The steps up to the POST, as types. A POST consumes a [`ReadyToPost`], which cannot be copied, and
 //! which only a journal on disk, an open connection and a passed fence can produce.
 
 use charge_types::{Clock, Code, EpochMs, Hex32, Limit, Result, Vin};
@@ -31,7 +31,7 @@ pub(crate) struct Connected<'a> {
 }
 
 /// A connected command that has passed the fence.
-pub(crate) struct Cleared<'a>(Connected<'a>);
+pub(crate) struct ReadyToPost<'a>(Connected<'a>);
 
 /// A command that has crossed the boundary.
 pub(crate) struct Posted {
@@ -71,13 +71,13 @@ impl Journaled {
 }
 
 impl<'a> Connected<'a> {
-    pub(crate) fn pass_fence(self, fence: &dyn Fn() -> Result<()>) -> Result<Cleared<'a>> {
+    pub(crate) fn pass_fence(self, fence: &dyn Fn() -> Result<()>) -> Result<ReadyToPost<'a>> {
         fence()?;
-        Ok(Cleared(self))
+        Ok(ReadyToPost(self))
     }
 }
 
-impl Cleared<'_> {
+impl ReadyToPost<'_> {
     /// Sends the command, and journals the answer if there is a readable one.
     pub(crate) fn post(self, writer: &Writer<'_>, clock: &dyn Clock) -> Posted {
         #[derive(Deserialize)]

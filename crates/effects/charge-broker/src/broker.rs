@@ -9,7 +9,7 @@ use gate_store::{Staged, Stored, Writer};
 use gateway::Commands;
 use stop_signals::{StopSignals, uninterrupted};
 
-use crate::boundary::{Answer, Cleared, Journaled};
+use crate::boundary::{Answer, Journaled, ReadyToPost};
 
 /// The way to the car, for one holder of the store's lock.
 #[derive(Clone, Copy)]
@@ -36,14 +36,14 @@ pub enum Dispatch {
 }
 
 /// Why a command did not reach the boundary.
-enum NotCleared {
+enum NotReady {
     /// It concerns this car, and the poll goes on.
     Preflight(PreflightFailure),
     /// The store or the authority failed, which ends the poll.
     Refused(Refusal),
 }
 
-impl From<Refusal> for NotCleared {
+impl From<Refusal> for NotReady {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)
     }
@@ -72,34 +72,34 @@ impl<'a> Broker<'a> {
         preflight: Preflight<'_>,
     ) -> Result<Dispatch> {
         #[expect(clippy::disallowed_methods, reason = "the broker is the one witness")]
-        let not_dispatched = intent.not_dispatched();
-        let (Some(attempt), Some(not_dispatched), Some(_)) =
-            (intent.pending(), not_dispatched, record.settled_limit())
-        else {
+        let not_dispatched = intent.not_dispatched().ok_or(Code::RecordChanged)?;
+        let attempt = intent.pending().ok_or(Code::RecordChanged)?;
+        let is_idle_or_active = record.settled_limit().is_some();
+        if !is_idle_or_active {
             return Err(Code::RecordChanged.into());
-        };
+        }
         // The largest record that this attempt can lead to must fit too.
         if let Some(accepted) = intent.accepted(attempt.attempted_at) {
             Writer::bytes_within_limit(&accepted.overridden())?;
         }
-        // The witness is written now and only renamed later, so that a disk that fills up cannot
-        // leave an unsent command uncertain.
+        // The witness, which is the record for "never sent", is written now and only renamed later,
+        // so that a disk that fills up cannot leave an unsent command uncertain.
         let witness = self.writer.stage(not_dispatched)?;
-        let cleared = match self.clear(record, intent, attempt, preflight) {
-            Ok(cleared) => cleared,
-            Err(NotCleared::Preflight(failure)) => {
+        let ready = match self.prepare_post(record, intent, attempt, preflight) {
+            Ok(ready) => ready,
+            Err(NotReady::Preflight(failure)) => {
                 if let PreflightFailure::Unsure(_) = failure {
-                    self.record_not_dispatched(witness, intent)?;
+                    self.record_not_dispatched(witness, record, intent)?;
                 }
                 return Ok(Dispatch::NotSent(failure));
             }
-            Err(NotCleared::Refused(refusal)) => {
+            Err(NotReady::Refused(refusal)) => {
                 // If the witness cannot be stored either, the record stays uncertain, which is safe.
-                let _ = self.record_not_dispatched(witness, intent);
+                let _ = self.record_not_dispatched(witness, record, intent);
                 return Err(refusal);
             }
         };
-        let posted = cleared.post(self.writer, self.sources.clock);
+        let posted = ready.post(self.writer, self.sources.clock);
         // Deleting the unused witness frees the disk space that the receipt needs. It is done only
         // now so that no I/O comes between the fence and the POST.
         drop(witness);
@@ -108,7 +108,8 @@ impl<'a> Broker<'a> {
             Answer::Refused => intent.refused(),
             Answer::Uncertain => None,
         };
-        // The record is written even if the journal was not, since either is enough for a later poll.
+        // The record is written even if the journal was not. A later poll can take up an acceptance
+        // from either.
         let recorded = match answered {
             Some(answered) => self.writer.replace(record, answered, Writer::UNFENCED),
             None => Ok(()),
@@ -119,14 +120,14 @@ impl<'a> Broker<'a> {
     }
 
     /// Everything before the boundary.
-    fn clear(
+    fn prepare_post(
         &self,
         record: &mut Stored<ChargeRecord>,
         intent: &ChargeRecord,
         attempt: &Attempt,
         preflight: Preflight<'_>,
-    ) -> Result<Cleared<'a>, NotCleared> {
-        let unsure = |code| NotCleared::Preflight(PreflightFailure::Unsure(code));
+    ) -> Result<ReadyToPost<'a>, NotReady> {
+        let unsure = |code| NotReady::Preflight(PreflightFailure::Unsure(code));
         self.writer.replace(record, intent.clone(), &|| self.fence())?;
         let journaled = self.journal(&attempt.request_id, intent.vin(), attempt.to)?;
         let connection = self.commands.connect(tessie_client::BASE);
@@ -134,11 +135,11 @@ impl<'a> Broker<'a> {
             if let PreflightFailure::Overridden(_) = failure {
                 self.writer.replace(record, intent.overridden(), &|| self.fence())?;
             }
-            return Err(NotCleared::Preflight(failure));
+            return Err(NotReady::Preflight(failure));
         }
         let connected = journaled.on(connection).map_err(unsure)?;
         self.writer.store().confirm(record)?;
-        let cleared = connected.pass_fence(&|| self.fence())?;
+        let ready = connected.pass_fence(&|| self.fence())?;
 
         let now = HomeTime::new(self.sources.clock.now(), self.authority.enrollment());
         if attempt.action == Action::Raise && !preflight.time.is_same_evening(&now) {
@@ -147,7 +148,7 @@ impl<'a> Broker<'a> {
         if self.signals.is_requested() {
             return Err(unsure(Code::Deferred));
         }
-        Ok(cleared)
+        Ok(ready)
     }
 
     fn journal(&self, request_id: &Hex32, vin: &Vin, percent: Limit) -> Result<Journaled> {
@@ -160,11 +161,13 @@ impl<'a> Broker<'a> {
     fn record_not_dispatched(
         &self,
         witness: Staged<'_, ChargeRecord>,
+        record: &mut Stored<ChargeRecord>,
         intent: &ChargeRecord,
     ) -> Result<()> {
         match self.writer.store().load::<ChargeRecord>(&intent.name())? {
-            Some(mut stored) if *stored == *intent => {
-                witness.replace(&mut stored, Writer::UNFENCED)
+            Some(stored) if *stored == *intent => {
+                *record = stored;
+                witness.replace(record, Writer::UNFENCED)
             }
             _ => Err(Code::RecordChanged.into()),
         }
@@ -190,13 +193,13 @@ impl<'a> Broker<'a> {
             if self.authority.fleet(self.sources)?.get(&car.vin) != Some(car) {
                 return Err(Code::VehicleNotAdmitted.into());
             }
-            let cleared = journaled.on(connection)?.pass_fence(&|| self.fence())?;
+            let ready = journaled.on(connection)?.pass_fence(&|| self.fence())?;
             if self.signals.is_requested() {
                 return Err(Code::Deferred.into());
             }
             // A failure to journal the answer is dropped: an error now would read as "not sent",
             // and no poll ever needs a manual command's receipt.
-            Ok(cleared.post(self.writer, self.sources.clock).answer)
+            Ok(ready.post(self.writer, self.sources.clock).answer)
         })
     }
 }

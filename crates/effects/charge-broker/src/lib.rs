@@ -4,8 +4,8 @@
 //!
 //! 1. It stores the *intent*: the car's record, marked as having a command of uncertain effect.
 //! 2. It stores the command's *journal*, whose name can be used only once.
-//! 3. It opens the connection and, meanwhile, runs the *preflight*, which reads again everything
-//!    that the command was decided on. Then it passes the *fence*, which checks the right to act.
+//! 3. It opens the connection and, meanwhile, runs the *preflight*, which reads the limit, the
+//!    fleet and the legs again. Then it passes the *fence*, which checks the right to act.
 //! 4. It sends one POST. The first attempt to write to the connection is the *boundary*.
 //! 5. It stores Tessie's answer, the *receipt*.
 //!

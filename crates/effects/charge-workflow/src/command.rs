@@ -47,7 +47,7 @@ fn read_back(
     preflight: Preflight<'_>,
 ) -> Result<Option<CarState>> {
     let (clock, network) = (broker.sources.clock, broker.sources.network);
-    let (surveyed, _) = preflight.car.observed()?;
+    let surveyed = preflight.car.fresh_observation()?;
     let (deadline, mut latest) = (clock.monotonic() + limits::READBACK, None);
     for pause in READBACK_PAUSES {
         let is_unconfirmed = record.held(Hold::Unconfirmed).is_some();

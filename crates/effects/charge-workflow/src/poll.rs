@@ -109,7 +109,13 @@ fn send_commands(
         }
         let preflight = Preflight { time, car: facts };
         let done = command(broker, effects.ids, order, stored, preflight, outcome);
-        hold_only_this_car(done, outcome)?;
+        if let Err(refusal) = hold_only_this_car(done, outcome) {
+            // The poll ends here, and its report must not say that a commanded car was left alone.
+            if stored.pending().is_some() {
+                outcome.commanded(stored, None);
+            }
+            return Err(refusal);
+        }
     }
     Ok(())
 }

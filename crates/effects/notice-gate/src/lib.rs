@@ -1,6 +1,7 @@
 //! Sends the *notice*, the one message that the owner may get on each day at home. It first stores
 //! a record that reserves the day, and only then hands the text to the host. A crash or a timeout
-//! after that uses the day up, so nothing is ever sent twice. It never knows any provider.
+//! after that uses the day up, so nothing is ever sent twice. It never calls Calendar, Maps
+//! or Tessie.
 
 use std::time::Duration;
 
@@ -45,7 +46,7 @@ impl NoticeGate<'_> {
     /// `deadline` on the monotonic clock at the latest.
     pub fn send(&self, day: Day, text: &str, deadline: Duration) -> Result<Sent> {
         // All gates again: a reservation under another name must not hide behind this lookup.
-        if self.writer.store().inventory(self.binding)?.is_spent(day) {
+        if self.writer.store().read_all_gates(self.binding)?.is_spent(day) {
             return Ok(Sent::Spent);
         }
         let Binding { owner_chat, home } = self.binding;

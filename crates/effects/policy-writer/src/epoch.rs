@@ -4,7 +4,7 @@ use charge_diagnostics::present_epochs;
 use charge_survey::{CarReads, Sources, recover};
 use charge_types::{Code, Result, limits};
 use enrollment::{Enrollment, Policy};
-use gate_records::{ChargeRecord, Hold, Phase};
+use gate_records::ChargeRecord;
 use gate_store::Gates;
 use gateway::Batch;
 
@@ -44,7 +44,7 @@ pub(crate) fn epoch_change(
     let mut on_a_trip = Vec::new();
     for record in records().filter(|record| present.contains(record.epoch())) {
         let record = recover(sources.store(), record)?;
-        if matches!(record.phase(), Phase::Active(_) | Phase::Held(Hold::Unconfirmed, _)) {
+        if record.is_on_a_trip() {
             on_a_trip.push(record);
         }
     }

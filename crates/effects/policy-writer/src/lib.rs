@@ -1,5 +1,5 @@
 //! The only code that writes a policy, for the operator's `charge-enroll` alone. It never creates a
-//! policy, touches a gate or commands a car.
+//! policy, touches a charge or notice record, or commands a car.
 //!
 //! [`PresentPolicy::read`] reads the policy as it is. [`Proposal::new`] puts an enrollment into a
 //! copy of it, refuses whatever a poll would refuse, and previews the result. Once the operator has

@@ -55,7 +55,7 @@ impl Gates {
 
 impl Store<'_> {
     /// Reads every gate, and refuses if any is malformed, unsupported or bound elsewhere.
-    pub fn inventory(self, binding: Binding<'_>) -> Result<Gates> {
+    pub fn read_all_gates(self, binding: Binding<'_>) -> Result<Gates> {
         let Scan { gates, faults } = self.scan(Some(binding))?;
         match faults.into_iter().next() {
             Some(fault) => Err(fault),

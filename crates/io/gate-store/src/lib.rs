@@ -4,7 +4,7 @@
 //! repairs the directory, and never uses the network.
 //!
 //! A [`Store`] can only read. Writing needs a [`Writer`], which holds the directory's lock and is
-//! built from a [`WriteDisk`]. The *gates* are the charge and notice records; [`Store::inventory`]
+//! built from a [`WriteDisk`]. The *gates* are the charge and notice records; [`Store::read_all_gates`]
 //! reads them all.
 
 mod disk;

@@ -67,7 +67,8 @@ impl Connection for RealConnection {
     fn check_open(&mut self) -> Result<(), Code> {
         let why_not = match self.opening.take() {
             Some(thread) => thread.join().unwrap_or(Code::GatewayUnreachable),
-            // Either it has been joined already and the slot is full, or it never started.
+            // The system refused to start the thread. On a second call this arm is reached too, but
+            // the slot is full then and the code goes unused.
             None => Code::MemoryLimit,
         };
         let mut slot = self.slot.lock();

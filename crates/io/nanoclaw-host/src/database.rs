@@ -30,35 +30,54 @@ pub enum Schedule {
     Other,
 }
 
+/// The version of `tz_state` that the host writes.
+const TZ_STATE_VERSION: i64 = 4;
+
+struct ZoneRow {
+    schema_version: Value,
+    home_tz: Value,
+}
+
+struct GroupRow {
+    jid: Value,
+    folder: Value,
+}
+
 pub(crate) fn registry(data_dir: &Path) -> Result<Registry> {
+    const ZONE: &str = "SELECT schema_version, home_tz FROM tz_state WHERE id = 1";
+    const MAINS: &str = "SELECT jid, folder FROM registered_groups
+        WHERE is_main = 1 AND substr(jid, 1, 3) = 'tg:' LIMIT 2";
     query(data_dir, |db| {
-        let pair = |row: &rusqlite::Row<'_>| Ok((row.get(0)?, row.get(1)?));
-        let zone = db
-            .query_row("SELECT schema_version, home_tz FROM tz_state WHERE id = 1", [], pair)
-            .optional()?;
+        let zone = db.query_row(ZONE, [], |row| {
+            Ok(ZoneRow { schema_version: row.get("schema_version")?, home_tz: row.get("home_tz")? })
+        });
         let mains = db
-            .prepare("SELECT jid, folder FROM registered_groups WHERE is_main = 1 AND substr(jid, 1, 3) = 'tg:' LIMIT 2")?
-            .query_map([], pair)?
+            .prepare(MAINS)?
+            .query_map([], |row| Ok(GroupRow { jid: row.get("jid")?, folder: row.get("folder")? }))?
             .collect::<rusqlite::Result<Vec<_>>>()?;
-        Ok(Registry { home: home(zone), main: main_group(&mains) })
+        Ok(Registry { home: home(zone.optional()?), main: main_group(&mains) })
     })
 }
 
-fn home(row: Option<(Value, Value)>) -> Result<HomeZone> {
+fn home(row: Option<ZoneRow>) -> Result<HomeZone> {
     let zone = match row {
-        Some((Value::Integer(4), Value::Text(name))) => {
+        None => Err("has no row"),
+        Some(row) if row.schema_version != Value::Integer(TZ_STATE_VERSION) => {
+            Err("schema_version is not 4")
+        }
+        Some(ZoneRow { home_tz: Value::Text(name), .. }) => {
             HomeZone::parse(&name).ok_or("home_tz is not an IANA name")
         }
-        Some((Value::Integer(4), _)) => Err("home_tz is not text"),
-        Some(_) => Err("schema_version is not 4"),
-        None => Err("has no row"),
+        Some(_) => Err("home_tz is not text"),
     };
     zone.map_err(|fault| Code::HomeZoneUnknown.at(format_args!("tz_state: {fault}")))
 }
 
-fn main_group(rows: &[(Value, Value)]) -> Result<MainGroup> {
+fn main_group(rows: &[GroupRow]) -> Result<MainGroup> {
     let fault = match rows {
-        [(Value::Text(jid), Value::Text(folder))] if is_group_folder(folder) => {
+        [GroupRow { jid: Value::Text(jid), folder: Value::Text(folder) }]
+            if is_group_folder(folder) =>
+        {
             return Ok(MainGroup { jid: jid.clone(), folder: folder.clone() });
         }
         [_] => "the main group's folder is not valid",
@@ -82,7 +101,8 @@ pub(crate) fn has_zone_table(data_dir: &Path) -> Result<bool> {
 
 pub(crate) fn charging_tasks(data_dir: &Path) -> Result<Vec<Task>> {
     // In LIKE, `_` stands for any character, so this finds the skill and the request type alike.
-    const TASKS: &str = "SELECT CAST(id AS TEXT), schedule_type, CAST(schedule_value AS TEXT), schedule_timezone
+    const TASKS: &str = "SELECT CAST(id AS TEXT) AS id, schedule_type,
+        CAST(schedule_value AS TEXT) AS schedule_value, schedule_timezone
         FROM scheduled_tasks WHERE status = 'active'
         AND (id || ' ' || CAST(prompt AS TEXT) || ' ' || coalesce(script, '')) LIKE '%tessie_charge%' ORDER BY id";
     query(data_dir, |db| {
@@ -90,14 +110,16 @@ pub(crate) fn charging_tasks(data_dir: &Path) -> Result<Vec<Task>> {
             return Ok(Vec::new());
         }
         let task = |row: &rusqlite::Row<'_>| {
-            let (kind, value, zone): (String, String, Option<String>) =
-                (row.get(1)?, row.get(2)?, row.get(3)?);
+            let kind: String = row.get("schedule_type")?;
+            let value: String = row.get("schedule_value")?;
+            // The host also writes `local` here, for a task that follows the owner's travel.
+            let zone: Option<String> = row.get("schedule_timezone")?;
             let schedule = match (kind.as_str(), value.parse()) {
                 ("cron", _) => Schedule::Cron(value, zone.as_deref().and_then(HomeZone::parse)),
                 ("interval", Ok(millis)) => Schedule::Every(Duration::from_millis(millis)),
                 _ => Schedule::Other,
             };
-            Ok(Task { id: row.get(0)?, schedule })
+            Ok(Task { id: row.get("id")?, schedule })
         };
         db.prepare(TASKS)?.query_map([], task)?.collect()
     })

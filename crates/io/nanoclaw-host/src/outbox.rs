@@ -45,6 +45,7 @@ impl<'a> FileOutbox<'a> {
 
 impl Outbox for FileOutbox<'_> {
     fn check(&self, to: &MainGroup) -> Result<()> {
+        // The folder for results is not checked, because the owner can be told without it.
         self.0.check_ipc_folder(to, MESSAGES, Access::WRITE_OK)
     }
 
@@ -71,6 +72,7 @@ impl Outbox for FileOutbox<'_> {
         let Ok(group) = group else { return false };
         loop {
             if let Some(result) = take_result(&group, id) {
+                // The host writes `stdout` when its send succeeded, and `error` when it failed.
                 return result["stdout"].is_string();
             }
             if clock.until(deadline).is_zero() {

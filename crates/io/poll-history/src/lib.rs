@@ -1,4 +1,4 @@
-//! What past polls did, kept for the operator. It is not authority: no command or notice depends on
+//! What past polls did, kept for the operator. No command or notice depends on
 //! it, and losing it changes no poll's result. It holds no address, label or coordinates.
 //!
 //! It lives in `history/` under the config's `state_dir`, as one file of JSON lines for each UTC

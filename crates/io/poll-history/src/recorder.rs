@@ -42,12 +42,7 @@ impl Recorder {
     }
 
     fn prune(&self, today: Day) -> Result<()> {
-        let days = self.0.days()?;
-        // Counting from the last day before this one keeps a clock that jumps years ahead from
-        // erasing everything.
-        let Some(previous) = days.iter().rfind(|day| **day < today) else { return Ok(()) };
-        let oldest = previous.next().back(KEPT_DAYS);
-        for day in days.iter().filter(|day| **day < oldest) {
+        for day in self.0.days()?.iter().filter(|day| **day < today.back(KEPT_DAYS)) {
             fs::remove_file(self.0.file_of(*day)).map_err(|error| self.0.refuse(&error))?;
         }
         Ok(())

@@ -58,6 +58,7 @@ pub fn state(vin: &Vin) -> Read<CarState> {
         let charge = state.charge_state.get()?;
         let level = percent(charge.battery_level)?;
         let usable = match charge.usable_battery_level {
+            // Some answers lack this field, and then all of the displayed charge counts as usable.
             Loose::Missing => level,
             usable => percent(usable)?.min(level),
         };

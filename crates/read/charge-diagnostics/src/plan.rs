@@ -5,7 +5,7 @@ use charge_planner::{
     Outcome, Verdict, Wait, decide,
 };
 use charge_survey::{Authority, Sources, Survey, recovered};
-use charge_types::{Code, Day, HomeZone, Limit, Refusal, Result, Timestamp, Vin, limits};
+use charge_types::{CarState, Code, Day, HomeZone, Limit, Refusal, Result, Timestamp, Vin, limits};
 use gate_records::{Action, ChargeRecord};
 use serde::Serialize;
 
@@ -68,9 +68,9 @@ pub struct PlanItem {
     pub legs: Vec<LegReport>,
     /// How tomorrow's need was worked out.
     pub arithmetic: Option<Arithmetic>,
-    /// The charge and the limit that it shows now.
+    /// Its cached state.
     #[serde(skip)]
-    pub shown: Option<(f64, f64)>,
+    pub state: Option<CarState>,
     /// The daily limit that it has, or would be given.
     #[serde(skip)]
     pub baseline: Option<Limit>,
@@ -96,7 +96,7 @@ pub struct Arithmetic {
     pub multiplier: f64,
     /// Whether the trip's speed or cold set that, and not the allowances alone.
     #[serde(skip)]
-    pub is_hard: bool,
+    pub is_above_allowances: bool,
     /// The product of those three.
     pub energy_kwh: f64,
     /// The measured capacity.
@@ -176,7 +176,7 @@ fn item(
         next_poll_command: right_now.as_ref().and_then(command),
         legs: car.itinerary.legs().iter().map(LegReport::of).collect(),
         arithmetic: decision.need.as_ref().map(arithmetic),
-        shown: car.observation.as_ref().ok().map(|seen| (seen.state.level, seen.state.limit)),
+        state: car.observation.as_ref().ok().map(|observation| observation.state),
         baseline: decision.record.as_ref().map(ChargeRecord::baseline),
     }
 }
@@ -186,7 +186,7 @@ fn arithmetic(need: &Need) -> Arithmetic {
         distance_km: need.tomorrow.distance.0,
         consumption_kwh_per_km: need.consumption.0,
         multiplier: need.tomorrow.multiplier,
-        is_hard: need.tomorrow.is_hard,
+        is_above_allowances: need.tomorrow.is_hard,
         energy_kwh: need.tomorrow.energy.0,
         capacity_kwh: need.capacity.0,
         trip_percent: need.tomorrow.trip.0,
@@ -214,7 +214,7 @@ fn explain(decision: &Decision) -> String {
         Verdict::Send(Command::Restore) => format!("Restore the limit{to}: its drives are over or cancelled."),
         Verdict::NoDrive => "Nothing to do: it has no drive tomorrow.".into(),
         Verdict::Covered => "Nothing to do: its charge or its limit is enough, or the limit is 100% already.".into(),
-        Verdict::Unplugged => "No command: it is short and unplugged. A raise that it needs follows once it is plugged in, or from 23:30.".into(),
+        Verdict::Unplugged => "No command: it is short and unplugged. A raise that it needs follows once it is plugged in, or at the end of the evening unless it sleeps away from home.".into(),
         Verdict::Waiting(Wait::Drives) => "Keep the raised limit: its drives have not ended.".into(),
         Verdict::Waiting(Wait::Away) => "Keep the raised limit: it is not proven to be parked at home.".into(),
         Verdict::Waiting(Wait::NextTrip) => "Keep the raised limit: its next drives need more than the daily limit too.".into(),

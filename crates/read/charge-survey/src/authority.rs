@@ -99,7 +99,7 @@ impl Authority {
     /// The authority, and the complete inventory of gates bound to it.
     pub fn with_gates(sources: &Sources<'_>) -> Result<(Self, Gates)> {
         let authority = Self::establish(sources)?;
-        let gates = sources.store().inventory(authority.binding())?;
+        let gates = sources.store().read_all_gates(authority.binding())?;
         Ok((authority, gates))
     }
 

@@ -12,15 +12,15 @@ use gateway::{Answers, Batch, Reads, Ticket};
 use crate::{Authority, Sources};
 
 /// The fleet, and the agenda or the reason why the plan is held.
-pub(crate) struct Schedule {
+pub(crate) struct FleetAndAgenda {
     pub(crate) fleet: Result<Fleet>,
     pub(crate) agenda: Result<Agenda>,
     pub(crate) is_tomorrow_free: bool,
     time: HomeTime,
 }
 
-/// The two reads that a [`Schedule`] starts from.
-pub(crate) struct ScheduleReads {
+/// The two reads that a [`FleetAndAgenda`] starts from.
+pub(crate) struct FleetAndAgendaReads {
     inventory: Ticket<Vec<FleetEntry>>,
     first_page: Ticket<Page>,
     time: HomeTime,
@@ -37,7 +37,7 @@ pub(crate) fn ask_rereads<'a>(batch: &mut Batch, record: Option<&'a ChargeRecord
     legs.map(|leg| (leg, batch.ask(calendar_client::reread(&leg.id)))).collect()
 }
 
-impl ScheduleReads {
+impl FleetAndAgendaReads {
     pub(crate) fn ask(batch: &mut Batch, time: HomeTime) -> Self {
         let (from, to) = time.window(DaysAhead::TOMORROW);
         Self {
@@ -53,7 +53,7 @@ impl ScheduleReads {
         sources: &Sources<'_>,
         authority: &Authority,
         deadline: Duration,
-    ) -> Schedule {
+    ) -> FleetAndAgenda {
         let Self { inventory, first_page, time } = self;
         let fleet = answers.take(inventory).map(|cars| authority.policy().admit(&cars));
         let (first_page, window) = (answers.take(first_page), time.window(DaysAhead::TOMORROW));
@@ -63,7 +63,7 @@ impl ScheduleReads {
             (Err(code), _) | (_, Err(code)) => Err((*code).into()),
         };
         let is_tomorrow_free = entries.is_ok_and(|entries| Agenda::ends_today(&entries, &time));
-        Schedule { fleet: fleet.map_err(Into::into), agenda, is_tomorrow_free, time }
+        FleetAndAgenda { fleet: fleet.map_err(Into::into), agenda, is_tomorrow_free, time }
     }
 }
 
@@ -91,7 +91,7 @@ pub fn list_window(
     if listing.next.is_some() { Err(Code::TooManyLegs) } else { Ok(listing.entries) }
 }
 
-impl Schedule {
+impl FleetAndAgenda {
     /// A car's legs: today's, and in the evening tomorrow's.
     pub(crate) fn legs_of<'a>(&'a self, vin: &'a Vin) -> impl Iterator<Item = &'a Leg> {
         let legs = self.agenda.iter().flat_map(|agenda| agenda.legs_of(vin));

@@ -78,6 +78,7 @@ impl CarReads {
             let drives = history?.with(answers.take(reads.since_charge)?);
             Measurements::new(read_at, &drives, &capacities).map_err(energy_code)
         };
+        // A car that needs no forecast is not asked for these, and no decision reads this error.
         let measurements = self.measurements.ok_or(Code::ConsumptionUnknown).and_then(measure);
         let observe = |state| Observation { state, sleep, read_at, location, last_driven };
         let observation = answers.take(self.state).map(observe);

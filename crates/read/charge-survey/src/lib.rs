@@ -1,11 +1,12 @@
 //! Gathers the facts that the planner needs, for the poll and for `charge-status` alike. It never
 //! has any effect: it writes no record, commands no car and sends no message.
 //!
-//! - [`Authority`] is the right to act. It exists when the store is private, the policy has an
-//!   enrollment, and the host agrees with that enrollment. To pass the *fence* is to read all of
-//!   that again and find it unchanged, which is done before every effect.
+//! - [`Authority`] is the right to act. It exists when the *store* (the folder of our records) is
+//!   private, its `policy.json` has an *enrollment* (the owner's charging settings), and the host
+//!   agrees with those settings. To pass the *fence* is to read all of that again and find it
+//!   unchanged, which is done before every effect.
 //! - A [`Survey`] is one reading of the calendar, the cars and the routes.
-//! - The [`Preflight`] reads again, just before a command, what that command was decided on.
+//! - The [`Preflight`] reads the limit, the fleet and the legs again, just before a command.
 //!
 //! Everything is read through [`Sources`], which has no way to change anything.
 

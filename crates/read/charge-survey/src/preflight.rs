@@ -1,10 +1,11 @@
-//! Reading again, just before a command, everything that it was decided on.
+//! Reading the car's limit, the fleet and the legs again, just before a command. The charge, the
+//! cable and the position are not compared, since they change all the time.
 
 use charge_planner::{CarFacts, HomeTime};
 use charge_types::{CarState, Code, Limit, limits};
 use gateway::Batch;
 
-use crate::calendar::{ScheduleReads, ask_rereads};
+use crate::calendar::{FleetAndAgendaReads, ask_rereads};
 use crate::{Authority, Sources};
 
 /// The facts behind one car's command, ready to be checked again.
@@ -43,27 +44,27 @@ impl Preflight<'_> {
     ) -> Result<(), PreflightFailure> {
         let (car, deadline) = (self.car, sources.clock.monotonic() + limits::READ);
         let mut batch = Batch::default();
-        let reads = ScheduleReads::ask(&mut batch, self.time);
+        let reads = FleetAndAgendaReads::ask(&mut batch, self.time);
         let rereads = ask_rereads(&mut batch, car.record.as_ref());
         let state = batch.ask(tessie_client::state(&car.vehicle.vin));
         let answers = batch.run(sources.network, limits::READ);
 
         // The limit comes first: an override must be recorded whatever else has failed.
         let state = answers.take(state)?;
-        let (surveyed, _) = car.observed()?;
+        let surveyed = car.fresh_observation()?;
         if surveyed.later_limit(state, sources.clock.now())? != from {
             return Err(PreflightFailure::Overridden(state));
         }
-        let schedule = reads.take(&answers, sources, authority, deadline);
-        if let Err(refusal) = &schedule.agenda {
+        let listed = reads.take(&answers, sources, authority, deadline);
+        if let Err(refusal) = &listed.agenda {
             return Err(refusal.code.into());
         }
         let vin = &car.vehicle.vin;
         let is_same_car =
-            schedule.fleet.as_ref().is_ok_and(|fleet| fleet.get(vin) == Some(&car.vehicle));
+            listed.fleet.as_ref().is_ok_and(|fleet| fleet.get(vin) == Some(&car.vehicle));
         let has_same_legs =
-            schedule.legs_of(vin).eq(car.itinerary.legs().iter().map(|planned| &planned.leg));
-        let retained = schedule.retained(&answers, rereads);
+            listed.legs_of(vin).eq(car.itinerary.legs().iter().map(|planned| &planned.leg));
+        let retained = listed.retained(&answers, rereads);
         if is_same_car && has_same_legs && retained == car.retained {
             Ok(())
         } else {

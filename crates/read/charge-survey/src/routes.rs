@@ -44,7 +44,7 @@ fn advance(
     };
     let missing = car.itinerary.follow(&start, context.time.now, roads);
     // A car that cannot be planned has no use for lengths, until the notice gives its distance.
-    let is_plannable = car.observed().is_ok() && car.measurements.is_ok();
+    let is_plannable = car.fresh_observation().is_ok() && car.measurements.is_ok();
     if missing.is_empty() && needs_energy(car) && (is_plannable || context.time.is_late()) {
         return car.itinerary.measure(&start, context.time.now, roads);
     }

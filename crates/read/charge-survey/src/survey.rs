@@ -1,7 +1,7 @@
 //! The facts for one poll, in as few round trips as their dependencies allow: the calendar and
 //! the fleet; the cars; the ways to their legs; the legs' lengths.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use charge_planner::{Agenda, CarFacts, Context, EarlierRaise, HomeTime, Itinerary, Retained};
@@ -10,7 +10,7 @@ use enrollment::Fleet;
 use gate_records::ChargeRecord;
 use gateway::Batch;
 
-use crate::calendar::{Schedule, ScheduleReads, ask_rereads};
+use crate::calendar::{FleetAndAgenda, FleetAndAgendaReads, ask_rereads};
 use crate::routes::route;
 use crate::{Authority, CarReads, Sources};
 
@@ -53,32 +53,30 @@ impl<'a> Survey<'a> {
         }
 
         let mut batch = Batch::default();
-        let reads = ScheduleReads::ask(&mut batch, time);
+        let reads = FleetAndAgendaReads::ask(&mut batch, time);
         let rereads: Vec<_> = watched
             .iter()
             .map(|record| (record.vin(), ask_rereads(&mut batch, Some(record))))
             .collect();
         let answers = batch.run(sources.network, sources.clock.until(deadline));
-        let schedule = reads.take(&answers, sources, authority, deadline);
-        let hold = schedule.agenda.as_ref().err().cloned();
+        let listed = reads.take(&answers, sources, authority, deadline);
+        let hold = listed.agenda.as_ref().err().cloned();
         context.plan_hold = hold.as_ref().map(|refusal| refusal.code);
-        context.is_tomorrow_free = schedule.is_tomorrow_free;
+        context.is_tomorrow_free = listed.is_tomorrow_free;
 
-        let mut retained: BTreeMap<&Vin, Retained> = rereads
+        let mut cars_to_survey: BTreeMap<&Vin, Retained> = rereads
             .into_iter()
-            .map(|(vin, rereads)| (vin, schedule.retained(&answers, rereads)))
+            .map(|(vin, rereads)| (vin, listed.retained(&answers, rereads)))
             .collect();
-        let fleet = schedule.fleet.as_ref().ok();
+        let fleet = listed.fleet.as_ref().ok();
         if let Some(fleet) = fleet.filter(|_| time.evening) {
-            let selectors: BTreeSet<_> =
-                enrollment.selectors().map(|(_, selector)| selector).collect();
-            for car in selectors.into_iter().filter_map(|selector| fleet.select(selector)) {
-                retained.entry(&car.vin).or_default();
+            for car in fleet.named_by(enrollment) {
+                cars_to_survey.entry(&car.vin).or_default();
             }
         }
-        let mut cars: Vec<_> = retained
+        let mut cars: Vec<_> = cars_to_survey
             .into_iter()
-            .map(|(vin, retained)| unobserved(vin, retained, &schedule, authority, records))
+            .map(|(vin, retained)| unobserved(vin, retained, &listed, authority, records))
             .collect();
         if let Some(fleet) = fleet {
             context.admitted_cars = fleet.cars().len();
@@ -86,7 +84,7 @@ impl<'a> Survey<'a> {
             route(&mut cars, CarFacts::needs_energy, &context, sources, deadline);
         }
         authority.fence(sources)?;
-        Ok(Self { context, agenda: schedule.agenda.ok(), hold, cars })
+        Ok(Self { context, agenda: listed.agenda.ok(), hold, cars })
     }
 }
 
@@ -94,7 +92,7 @@ impl<'a> Survey<'a> {
 fn unobserved(
     vin: &Vin,
     retained: Retained,
-    schedule: &Schedule,
+    listed: &FleetAndAgenda,
     authority: &Authority,
     records: &[ChargeRecord],
 ) -> CarFacts {
@@ -103,7 +101,7 @@ fn unobserved(
         .filter(|record| record.vin() == vin)
         .partition(|record| authority.is_current(record));
     // This stands in the place of the observation, unless the car is observed after all.
-    let (admitted, why_not) = match &schedule.fleet {
+    let (admitted, why_not) = match &listed.fleet {
         Ok(fleet) => (fleet.get(vin), Code::VehicleNotAdmitted),
         Err(refusal) => (None, refusal.code),
     };
@@ -113,7 +111,7 @@ fn unobserved(
         earlier_raises: earlier.into_iter().flat_map(EarlierRaise::of).collect(),
         observation: Err(why_not),
         retained,
-        itinerary: Itinerary::new(schedule.legs_of(vin).cloned()),
+        itinerary: Itinerary::new(listed.legs_of(vin).cloned()),
         measurements: Err(why_not),
     }
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use charge_mornings::{Logs, Score, Trial, live};
+use charge_mornings::{Logs, Score, Trial, simulate_household};
 use clap::Parser;
 
 /// Judges calendar charging by the morning, in simulated households.
@@ -41,7 +41,9 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     };
     let seeds = Mutex::new(options.seed..options.seed + options.years);
     let next_seed = || seeds.lock().ok()?.next();
-    let work = || Vec::from_iter(std::iter::from_fn(next_seed).map(|seed| live(seed, trial)));
+    let work = || {
+        Vec::from_iter(std::iter::from_fn(next_seed).map(|seed| simulate_household(seed, trial)))
+    };
     let (threads, mut score) = (std::thread::available_parallelism()?.get(), Score::default());
     let results = std::thread::scope(|scope| {
         let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();

@@ -33,6 +33,8 @@ pub(crate) struct Habits {
     pub(crate) heeds_notices: f64,
     /// How often a year the owner moves the slider unasked.
     pub(crate) slider_moves: f64,
+    /// Whether the car reports an empty gear whenever it is parked.
+    pub(crate) has_empty_gear: bool,
     /// Whether Tessie answers 400 about the driving since the last charge.
     pub(crate) lacks_since_charge: bool,
 }
@@ -55,6 +57,7 @@ impl Habits {
             heeds_notices: rng.pick(&[0.7, 0.9, 1.0]),
             slider_moves: rng.pick(&[0.0, 2.0, 6.0]),
             lacks_since_charge: rng.happens(0.1),
+            has_empty_gear: rng.happens(0.1),
         }
     }
 }

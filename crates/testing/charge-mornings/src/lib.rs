@@ -1,7 +1,7 @@
 //! Judges calendar charging as an owner would: by the morning. It is never shipped.
 //!
 //! A *household* is one car, its owner, an operator and a calendar, all generated from a seed and
-//! as untidy as real ones. [`live`] takes it through a year with the real workflow on its cron. An
+//! as untidy as real ones. [`simulate_household`] takes it through a year with the real workflow on its cron. An
 //! *outing* is one day's driving. The *judge* knows only what happened to the car and what the owner
 //! read, and shares no code with the planner. Its verdicts add up to a [`Score`].
 //!
@@ -25,4 +25,4 @@ mod year;
 
 pub use driving::Logs;
 pub use score::{Alarm, Excuse, Score, Verdict};
-pub use year::{Poll, Trial, live};
+pub use year::{Poll, Trial, simulate_household};

@@ -32,7 +32,10 @@ impl Year<'_> {
             Some(Code::OwnerOverride | Code::Uncertain | Code::Refused) => true,
             // These may clear by themselves, and are a stop only when they last.
             Some(
-                Code::Unconfirmed | Code::BaselineMismatch | Code::StillRaised | Code::LegUnknown,
+                Code::Unconfirmed
+                | Code::BaselineMismatch
+                | Code::EarlierEpochRaised
+                | Code::LegUnknown,
             ) => now - *self.held_since.get_or_insert(now) > TimeDelta::days(1),
             Some(_) => return,
             None => {

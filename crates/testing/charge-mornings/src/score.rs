@@ -128,8 +128,8 @@ impl Score {
             ),
             (self.needless_stops > 0, "the automation stopped without need"),
             (
-                self.yearly(self.days_left_raised) > 5.0,
-                "limits are left raised for over 5 days a year",
+                self.days_left_raised > 0.25 * f64::from(self.raises),
+                "limits are left raised for over six hours a raise",
             ),
             (
                 self.points_beyond_need > 15.0 * f64::from(self.raises),

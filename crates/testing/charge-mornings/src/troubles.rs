@@ -14,11 +14,7 @@ const QUIRKS: [fn(&mut Value); 6] = [
     },
     |state| state["drive_state"]["latitude"] = Value::Null,
     |state| state["drive_state"] = Value::Null,
-    |state| {
-        if state["drive_state"]["shift_state"].is_null() {
-            state["drive_state"]["shift_state"] = json!("");
-        }
-    },
+    empty_gear,
     // It was last seen in gear, as it entered the garage.
     |state| {
         if state["charge_state"]["charging_state"] != "Disconnected" {
@@ -27,6 +23,12 @@ const QUIRKS: [fn(&mut Value); 6] = [
     },
     |state| state["charge_state"]["charger_voltage"] = json!(""),
 ];
+
+fn empty_gear(state: &mut Value) {
+    if state["drive_state"]["shift_state"].is_null() {
+        state["drive_state"]["shift_state"] = json!("");
+    }
+}
 
 impl Year<'_> {
     /// The troubles that begin on a day.
@@ -73,6 +75,9 @@ impl Year<'_> {
         self.outages.iter().for_each(|outage| world.always(outage.matching, outage.act.clone()));
         if self.habits.lacks_since_charge {
             world.always("consumption_since_charge", Act::error(400));
+        }
+        if self.habits.has_empty_gear {
+            world.always("/state", Act::patch(empty_gear));
         }
         self.machine.set_outbox(world.now >= self.outbox_missing_until);
     }

@@ -74,7 +74,7 @@ pub struct Trial<'a> {
 }
 
 /// Takes the household of a seed through its days.
-pub fn live(seed: u64, trial: Trial<'_>) -> Score {
+pub fn simulate_household(seed: u64, trial: Trial<'_>) -> Score {
     let last_day = DAYS_BEFORE + trial.days;
     let mut year = Year::new(seed, last_day, trial);
     let mut free_from = 3;
@@ -175,7 +175,7 @@ impl<'a> Year<'a> {
         }
         if day == DAYS_BEFORE {
             self.enroll().expect("a first enrollment");
-            self.judge.open(day + 1, &self.machine_enrollment());
+            self.judge.start_judging(day + 1, &self.machine_enrollment());
         }
         self.plan_whims(day);
         self.plan_troubles(day);

@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
-use charge_mornings::{Logs, Poll, Score, Trial, Verdict, live};
+use charge_mornings::{Logs, Poll, Score, Trial, Verdict, simulate_household};
 use charge_survey::Sources;
 use charge_types::{Clock, Hex32, Result};
 use charge_workflow::{Effects, Report, poll};
 use nanoclaw_host::{MainGroup, Outbox};
 
 fn score(poll: Poll<'_>) -> Score {
-    live(SEED, Trial { days: 30, logs: &Logs::default(), has_second_car: false, poll })
+    simulate_household(
+        SEED,
+        Trial { days: 30, logs: &Logs::default(), has_second_car: false, poll },
+    )
 }
 
 /// A household with long days, whose owner does not always plug in.

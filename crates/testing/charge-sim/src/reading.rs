@@ -9,8 +9,8 @@ pub enum Said {
     Raised,
     /// Plug it in.
     PlugIn,
-    /// Its limit is raised only if it is plugged in before midnight.
-    PlugInByMidnight,
+    /// Its limit is raised only if it is plugged in this evening.
+    PlugInTonight,
     /// Its charger has no power.
     NoPower,
     /// It is not charging, or will start too late.
@@ -33,10 +33,11 @@ pub enum Said {
     AutomationOff,
 }
 
-const PHRASES: [(&str, Said); 21] = [
+const PHRASES: [(&str, Said); 22] = [
     ("Лимит поднят", Said::Raised),
     ("Поставьте машину на зарядку", Said::PlugIn),
-    ("Если подключите до полуночи", Said::PlugInByMidnight),
+    ("Если подключите до", Said::PlugInTonight),
+    ("Проверьте кабель", Said::PlugIn),
     ("питания нет", Said::NoPower),
     ("Зарядка остановлена", Said::StartCharging),
     ("начнётся только", Said::StartCharging),

@@ -83,8 +83,10 @@ impl NoticeContent {
         }
         let (mut news, mut is_more_to_come) = (Vec::new(), context.plan_hold.is_some());
         for (car, outcome) in cars {
-            // No later poll can tell that a stop is new, so such a car does not wait.
-            is_more_to_come |= !outcome.is_new_stop(car) && has_news_to_come(context, car, outcome);
+            // No later poll can tell that the automation has only just turned off, so that car gives
+            // no reason to wait. If another does, the news comes with this car's next line instead.
+            is_more_to_come |=
+                !outcome.has_just_turned_off(car) && has_news_to_come(context, car, outcome);
             let lines = lines(context, car, outcome);
             if !lines.is_empty() {
                 let trip = outcome.need.map(|need| TripNews {

@@ -4,13 +4,16 @@ use charge_types::{Code, Limit};
 use chrono::NaiveDateTime;
 
 /// One thing to tell. A `shortfall` is the percentage that is missing from the required charge, or
-/// from a full one if more than that is required. Those that need the owner come first.
+/// from a full one if more than that is required. The summary of a long fleet
+/// lists its paragraphs in the order of these variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Line {
     /// Short, with no cable.
     Unplugged { shortfall: u32 },
     /// It is unplugged away from home, so it is raised to `target` only if plugged in this evening.
-    PlugInByMidnight { target: Limit },
+    PlugInTonight { target: Limit },
+    /// Short, and it does not say whether it is plugged in.
+    PlugUnknown { shortfall: u32 },
     /// Short, with a cable and no supply.
     NoPower { shortfall: u32 },
     /// Short, and not charging, with no schedule that the car reports.
@@ -34,7 +37,7 @@ pub enum Line {
     /// It needs `target`, and cannot be raised.
     LimitTooLow { limit: Limit, target: Limit, obstacle: Obstacle },
     /// It needs this many charging stops.
-    Stops(u32),
+    ChargingStops(u32),
     /// Its drive could not be planned. The distance is given if it is known.
     Unplanned { cause: Code, km: Option<u32> },
     /// Its trip is past and its limit is still up.
@@ -42,9 +45,9 @@ pub enum Line {
     /// Its trip is past, and a command to set `to` has never shown.
     NeverConfirmed { to: Limit, baseline: Limit },
     /// An earlier enrollment raised it, and will not restore it.
-    LeftRaised { limit: Limit, baseline: Limit },
+    EarlierEpochRaised { limit: Limit, baseline: Limit },
     /// Its automation is off until the operator turns it on again.
-    AutomationOff { cause: StopCause, baseline: Limit },
+    AutomationOff { cause: OffCause, baseline: Limit },
 }
 
 /// What keeps a car from being raised.
@@ -53,7 +56,7 @@ pub enum Obstacle {
     /// Its automation is off, which has a line of its own.
     AutomationOff,
     /// It has no baseline yet, because it does not show its daily limit.
-    NotAtDailyLimit,
+    NotAtDailyLimit { daily: Limit },
     /// An earlier command has not shown yet.
     AwaitingConfirmation,
     /// It does not say whether it is plugged in.
@@ -64,7 +67,7 @@ pub enum Obstacle {
 
 /// What turned a car's automation off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum StopCause {
+pub enum OffCause {
     /// Somebody else changed the limit.
     Override,
     /// A raise was refused, or its effect is unknown.

@@ -4,12 +4,16 @@ use charge_types::{CarState, Charging, Code, Limit, Timestamp};
 use chrono::TimeDelta;
 use gate_records::{Action, ChargeRecord, Hold, Phase};
 
-use super::line::{Line, Obstacle, StopCause};
-use super::reminder::{is_stop_reminder_due, reminder};
-use crate::{CarFacts, Context, DaysAhead, Kind, Need, Observation, Outcome, charge_state};
+use super::line::{Line, Obstacle, OffCause};
+use super::reminder::{is_off_reminder_due, reminder};
+use crate::{
+    CarFacts, Context, DaysAhead, Kind, Need, Observation, Outcome, charge_state, energy_code,
+};
 
 /// A schedule that starts later than this before the departure is worth a line on any charger.
 const SHORTEST_CHARGE: TimeDelta = TimeDelta::hours(2);
+/// A car that is still waiting this long after its schedule is not going to start.
+const TIME_TO_START: TimeDelta = TimeDelta::minutes(30);
 /// No Tesla takes more from a home charger.
 const FASTEST_HOME_KW: f64 = 11.5;
 
@@ -19,20 +23,20 @@ pub(super) fn lines(context: &Context<'_>, car: &CarFacts, outcome: &Outcome) ->
     if !lines.is_empty() && has_other_cars && car.itinerary.has_second_driver(DaysAhead::TOMORROW) {
         lines.push(Line::SecondDriver);
     }
-    let is_new_stop = outcome.is_new_stop(car);
+    let has_just_turned_off = outcome.has_just_turned_off(car);
     if let (Some(need), Ok(observation)) = (&outcome.need, &car.observation) {
         lines.extend(trip_lines(context, car, outcome, need, observation));
     } else if let Some(cause) = outcome.unplanned
-        && (context.time.is_late() || is_new_stop)
+        && (context.time.is_late() || has_just_turned_off)
     {
         let km = car.itinerary.distance(DaysAhead::TOMORROW).map(|km| km.0.ceil() as u32);
         lines.push(Line::Unplanned { cause, km });
     }
     lines.extend(reminder(context, car, outcome));
-    if let Some(record) = outcome.record.as_ref().filter(|record| record.is_stopped())
-        && (is_new_stop || !lines.is_empty() || is_stop_reminder_due(context, record))
+    if let Some(record) = outcome.record.as_ref().filter(|record| record.is_automation_off())
+        && (has_just_turned_off || !lines.is_empty() || is_off_reminder_due(context, record))
     {
-        lines.push(Line::AutomationOff { cause: stop_cause(record), baseline: record.baseline() });
+        lines.push(Line::AutomationOff { cause: off_cause(record), baseline: record.baseline() });
     }
     lines
 }
@@ -59,11 +63,11 @@ fn raised_tonight(context: &Context<'_>, outcome: &Outcome) -> Option<Limit> {
     outcome.record.as_ref()?.managed()
 }
 
-fn stop_cause(record: &ChargeRecord) -> StopCause {
+fn off_cause(record: &ChargeRecord) -> OffCause {
     match record.phase() {
-        Phase::Held(_, attempt) if attempt.action == Action::Raise => StopCause::FailedRaise,
-        Phase::Held(..) => StopCause::FailedRestore,
-        _ => StopCause::Override,
+        Phase::Held(_, attempt) if attempt.action == Action::Raise => OffCause::FailedRaise,
+        Phase::Held(..) => OffCause::FailedRestore,
+        _ => OffCause::Override,
     }
 }
 
@@ -75,39 +79,44 @@ fn trip_lines(
     need: &Need,
     observation: &Observation,
 ) -> Vec<Line> {
-    let Some(shown) = outcome.limit else { return Vec::new() };
-    let limit = raised_tonight(context, outcome).unwrap_or(shown);
-    let too_low = need.raise_above(limit).zip(obstacle(outcome));
-    let mut lines = Vec::from_iter(too_low.map(|(target, obstacle)| Line::LimitTooLow {
-        limit: shown,
-        target,
-        obstacle,
-    }));
-    // The forecast supposes that the owner sets the limit that the line above asks for. A car that
-    // has finished charging shows no power to forecast from.
-    let forecast_limit = too_low.map_or(limit, |(target, _)| target);
-    if too_low.is_none() || latest_state(outcome, observation).charging != Charging::Complete {
-        lines.extend(shortfall_line(context, outcome, need, observation, forecast_limit));
+    let Some(shown_limit) = outcome.limit else { return Vec::new() };
+    let limit_after_tonight = raised_tonight(context, outcome).unwrap_or(shown_limit);
+    let still_needed = need.raise_above(limit_after_tonight);
+    let mut lines = Vec::new();
+    if let (Some(target), Some(obstacle)) = (still_needed, obstacle(context, car, outcome)) {
+        lines.push(Line::LimitTooLow { limit: shown_limit, target, obstacle });
+        // The forecast supposes that the owner sets that limit. A car that has finished charging
+        // shows no power to forecast from, and an unknown plug is in that line already.
+        let charging = latest_state(outcome, observation).charging;
+        if charging != Charging::Complete && obstacle != Obstacle::PlugUnknown {
+            lines.extend(shortfall_line(context, outcome, need, observation, target));
+        }
+    } else {
+        lines.extend(shortfall_line(context, outcome, need, observation, limit_after_tonight));
     }
     if outcome.kind == Kind::Unplugged && car.stays_away(context.enrollment) {
-        lines.extend(need.raise_above(limit).map(|target| Line::PlugInByMidnight { target }));
+        lines.extend(still_needed.map(|target| Line::PlugInTonight { target }));
     }
     if need.stops > 0 {
-        lines.push(Line::Stops(need.stops));
+        lines.push(Line::ChargingStops(need.stops));
     }
     lines
 }
 
-fn obstacle(outcome: &Outcome) -> Option<Obstacle> {
+fn obstacle(context: &Context<'_>, car: &CarFacts, outcome: &Outcome) -> Option<Obstacle> {
     if !matches!(
         outcome.kind,
         Kind::OwnerOverride | Kind::Held | Kind::Unconfirmed | Kind::Deferred
     ) {
         return None;
     }
+    if outcome.record.as_ref().is_some_and(ChargeRecord::is_automation_off) {
+        return Some(Obstacle::AutomationOff);
+    }
     Some(match outcome.code? {
-        Code::OwnerOverride | Code::Refused | Code::Uncertain => Obstacle::AutomationOff,
-        Code::BaselineMismatch | Code::StillRaised => Obstacle::NotAtDailyLimit,
+        Code::BaselineMismatch | Code::EarlierEpochRaised => Obstacle::NotAtDailyLimit {
+            daily: car.expected_baseline(context.enrollment, outcome.limit?)?,
+        },
         Code::Unconfirmed => Obstacle::AwaitingConfirmation,
         Code::ChargingUnknown => Obstacle::PlugUnknown,
         // Such a car is raised like any other, so it is only its cable that is in the way.
@@ -158,6 +167,10 @@ fn shortfall_line(
         Charging::Disconnected => Some(Line::Unplugged { shortfall }),
         Charging::NoPower => Some(Line::NoPower { shortfall }),
         Charging::Stopped => Some(Line::ChargingStopped { shortfall }),
+        Charging::Unknown => context.time.is_late().then_some(Line::PlugUnknown { shortfall }),
+        Charging::Scheduled(Some(starts)) if context.time.now - starts > TIME_TO_START => {
+            Some(Line::ChargingStopped { shortfall })
+        }
         Charging::Scheduled(starts) => {
             let starts = starts.filter(|starts| is_too_late(*starts, shortfall, context, need))?;
             let home = context.time.home;
@@ -171,10 +184,15 @@ fn shortfall_line(
                 is_confirmed && is_starting_to_charge(context, outcome, need, observation);
             (is_stuck && context.time.is_late()).then_some(Line::NotResumed { shortfall })
         }
-        Charging::Complete | Charging::Flowing(_) | Charging::Unknown => {
+        Charging::Complete | Charging::Flowing(_) => {
             let state = charge_state(charging, need.on_hand, limit, context.enrollment);
             let wait = (need.departs - context.time.now).max(TimeDelta::zero()).to_std().ok()?;
-            let departure = state.after(wait, need.capacity).ok().flatten()?.0 as u32;
+            let departure = match state.after(wait, need.capacity) {
+                Ok(Some(charge)) => charge.0 as u32,
+                // Without a known charging power there is no forecast, and so nothing to warn of.
+                Ok(None) => return None,
+                Err(error) => return Some(Line::Unplanned { cause: energy_code(error), km: None }),
+            };
             let reachable = need.tomorrow.required.min(Limit::FULL.get());
             (departure < reachable).then_some(Line::TooLittle { departure })
         }

@@ -11,4 +11,4 @@ mod reminder;
 mod tests;
 
 pub use content::{CarNews, NoticeContent, NoticeState, TripNews};
-pub use line::{Line, Obstacle, StopCause};
+pub use line::{Line, Obstacle, OffCause};

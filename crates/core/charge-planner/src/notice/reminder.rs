@@ -15,7 +15,7 @@ fn days_since(context: &Context<'_>, at: EpochMs) -> Option<i64> {
 }
 
 /// A stopped car that was raised is recalled once, the day after its trip or its failed command.
-pub(super) fn is_stop_reminder_due(context: &Context<'_>, record: &ChargeRecord) -> bool {
+pub(super) fn is_off_reminder_due(context: &Context<'_>, record: &ChargeRecord) -> bool {
     let attempted_at = record.pending().map_or(EpochMs::default(), |attempt| attempt.attempted_at);
     let latest = record.legs().last_end().max(attempted_at);
     record.managed().is_some() && days_since(context, latest) == Some(1)
@@ -32,11 +32,12 @@ pub(super) fn reminder(context: &Context<'_>, car: &CarFacts, outcome: &Outcome)
         observation.is_home(context.enrollment) || observation.state.charging.is_plugged_in()
     });
     let Some(record) = &outcome.record else {
-        let limit = outcome.limit.filter(|_| outcome.code == Some(Code::StillRaised) && is_back)?;
+        let limit =
+            outcome.limit.filter(|_| outcome.code == Some(Code::EarlierEpochRaised) && is_back)?;
         let mut raises = car.earlier_raises.iter().filter(|raise| raise.limit == limit);
-        let raise = raises.find(|raise| days_since(context, raise.last_end) == Some(1))?;
-        let baseline = context.enrollment.daily_limit_percent.unwrap_or(raise.baseline);
-        return Some(Line::LeftRaised { limit, baseline });
+        raises.find(|raise| days_since(context, raise.last_end) == Some(1))?;
+        let baseline = car.expected_baseline(context.enrollment, limit)?;
+        return Some(Line::EarlierEpochRaised { limit, baseline });
     };
 
     let days = days_since(context, record.legs().last_end())?;

@@ -1,6 +1,6 @@
 use charge_types::{Charging, Code};
 
-use super::{Line, NoticeContent, Obstacle, StopCause};
+use super::{Line, NoticeContent, Obstacle, OffCause};
 use crate::fixture::{Change, Drive, Household, TRIP, limit};
 use crate::{Outcome, decide};
 
@@ -41,7 +41,7 @@ fn a_short_car_is_told_what_stands_in_the_way() {
             vec![Line::LimitTooLow {
                 limit: limit(70),
                 target: limit(92),
-                obstacle: Obstacle::NotAtDailyLimit,
+                obstacle: Obstacle::NotAtDailyLimit { daily: limit(80) },
             }],
         ),
     ];
@@ -53,7 +53,7 @@ fn a_short_car_is_told_what_stands_in_the_way() {
     };
     assert_eq!(news("19:00", TRIP, slow_and_barred).0[1], Line::TooLittle { departure: 75 });
     let far = [("far", 1, 8, 0, 400), ("far", 1, 14, 400, 0)];
-    assert_eq!(news("19:00", &far, |_| {}).0, [raised(100), Line::Stops(2)]);
+    assert_eq!(news("19:00", &far, |_| {}).0, [raised(100), Line::ChargingStops(2)]);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn after_a_trip_only_a_stop_or_a_limit_that_stays_up_is_news() {
         it.raised_for_a_drive_ending_in(-3);
         it.state().limit = 100.0;
     };
-    let off = Line::AutomationOff { cause: StopCause::Override, baseline: limit(80) };
+    let off = Line::AutomationOff { cause: OffCause::Override, baseline: limit(80) };
     assert_eq!(news("19:00", &[], overridden).0, [off]);
     let off_its_label = |it: &mut Household| {
         it.raised_for_a_drive_ending_in(-24);
@@ -92,4 +92,19 @@ fn after_a_trip_only_a_stop_or_a_limit_that_stays_up_is_news() {
     };
     let reminder = Line::StillRaised { limit: limit(92), baseline: limit(80) };
     assert_eq!(news("19:00", &[], off_its_label).0, [reminder]);
+}
+
+#[test]
+fn a_short_car_whose_limit_is_enough_is_told_of_an_unknown_plug_or_a_missed_schedule() {
+    let unknown_plug: Change = |it| {
+        it.enrollment.daily_limit_percent = None;
+        (it.state().limit, it.state().charging) = (100.0, Charging::Unknown);
+    };
+    assert_eq!(news("21:59", TRIP, unknown_plug).0, []);
+    assert_eq!(news("22:00", TRIP, unknown_plug).0, [Line::PlugUnknown { shortfall: 32 }]);
+    let missed_schedule: Change = |it| {
+        let an_hour_ago = it.time.now - chrono::TimeDelta::hours(1);
+        it.state().charging = Charging::Scheduled(Some(an_hour_ago));
+    };
+    assert_eq!(news("19:00", TRIP, missed_schedule).0[1], Line::ChargingStopped { shortfall: 32 });
 }

@@ -166,3 +166,12 @@ fn a_writing_host_does_not_block_the_poll_but_an_exclusive_lock_refuses_it() {
         .unwrap();
     assert_eq!(sim.refusal(), Code::DatabaseUnreadable);
 }
+
+#[test]
+fn a_command_is_reported_even_when_the_poll_then_ends_in_a_refusal() {
+    let sim = booked();
+    let host = sim.host.clone();
+    sim.world().once("POST", 1, Act::run(move |_| host.enroll("schema_version", 1)));
+    let polled = sim.with_effects(|sources, effects| Ok(charge_workflow::poll(sources, effects)));
+    assert_eq!(polled.unwrap().unwrap_err().report.items[0].kind, Kind::Unconfirmed);
+}

@@ -46,7 +46,10 @@ fn the_sample_store_opens_whole() {
     fixtures("gates").for_each(|(name, bytes)| sim.host.put(&name, bytes));
     let counts = sim.with_sources(|sources| {
         let authority = charge_survey::Authority::establish(sources)?;
-        Ok(charge_survey::Counts::of(&sources.store().inventory(authority.binding())?, &authority))
+        Ok(charge_survey::Counts::of(
+            &sources.store().read_all_gates(authority.binding())?,
+            &authority,
+        ))
     });
     assert_eq!(
         json!(counts.unwrap()),

@@ -77,8 +77,8 @@ fn a_readback_that_shows_neither_limit_is_an_override() {
 #[test]
 fn a_new_epoch_never_takes_a_raised_limit_for_the_daily_one() {
     for (limit, daily, expected) in [
-        (92, None, held(Code::StillRaised)),
-        (92, Some(80), held(Code::StillRaised)),
+        (92, None, held(Code::EarlierEpochRaised)),
+        (92, Some(80), held(Code::EarlierEpochRaised)),
         (80, Some(70), held(Code::BaselineMismatch)),
         (80, None, (Kind::Raised, None)),
         (70, Some(70), (Kind::Raised, None)),

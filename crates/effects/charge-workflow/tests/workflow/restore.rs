@@ -343,3 +343,13 @@ fn no_restore_is_sent_that_the_next_poll_would_undo() {
         assert_eq!(sim.commands(), commands);
     }
 }
+
+#[test]
+fn a_restore_that_shows_late_is_reported_even_if_another_read_fails() {
+    let sim = back_home();
+    sim.world().cars[0].cache_lag = TimeDelta::minutes(5);
+    sim.poll();
+    sim.world().advance_to(0, "17:10");
+    sim.world().always("/status", Act::error(500));
+    assert_eq!(sim.item(), (Kind::Restored, Some(Code::TessieUnavailable)));
+}

@@ -60,7 +60,7 @@ fn an_old_epochs_raise_holds_a_car_only_while_the_car_shows_it() {
         set_limit(&sim, limit);
         sim.poll();
         sim.host.enroll("enrollment_id", epoch.to_string().repeat(32));
-        assert_eq!(sim.item().1, baseline.is_none().then_some(Code::StillRaised));
+        assert_eq!(sim.item().1, baseline.is_none().then_some(Code::EarlierEpochRaised));
         assert_eq!(sim.record(0)["baseline_limit"], json!(baseline));
     }
 }

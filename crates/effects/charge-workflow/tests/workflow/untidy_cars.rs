@@ -163,7 +163,7 @@ fn a_car_under_a_home_label_with_no_coordinates_is_not_told_to_stop_on_the_way()
 }
 
 #[test]
-fn a_car_that_sleeps_away_is_raised_for_a_late_drive_home_or_told_of_midnight() {
+fn a_car_that_sleeps_away_is_raised_for_a_late_drive_home_or_told_by_when_to_plug_in() {
     for (drives_home, commands) in [(true, vec![92]), (false, vec![])] {
         let sim = booked();
         park_at(&sim, 20.0, Plug::Out);
@@ -172,6 +172,6 @@ fn a_car_that_sleeps_away_is_raised_for_a_late_drive_home_or_told_of_midnight() 
         }
         sim.world().advance_to(0, "23:30");
         let told = lines(&sim).concat();
-        assert_eq!((sim.commands(), told.contains("до полуночи")), (commands, !drives_home));
+        assert_eq!((sim.commands(), told.contains("до 23:30")), (commands, !drives_home));
     }
 }

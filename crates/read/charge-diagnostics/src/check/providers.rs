@@ -1,12 +1,10 @@
 //! Each provider's reads, and what the enrollment needs from their answers.
 
-use std::collections::BTreeSet;
-
 use charge_planner::{DaysAhead, HomeTime};
 use charge_survey::{CarReads, CarReplies, list_window};
 use charge_types::{Clock, Code, Entry, EventId, Place, Timestamp, limits};
 use chrono::TimeDelta;
-use enrollment::{Enrollment, Fleet, Policy, Vehicle};
+use enrollment::{Enrollment, Fleet, Policy};
 use gateway::{Batch, Reads};
 
 use super::findings::{CheckReport, Status};
@@ -83,13 +81,12 @@ fn check_cars(
     enrollment: Option<&Enrollment>,
     report: &mut CheckReport,
 ) {
-    let selectors: BTreeSet<_> =
-        enrollment.iter().flat_map(|it| it.selectors()).map(|(_, selector)| selector).collect();
-    let is_named = |car: &&Vehicle| {
-        enrollment.is_none() || selectors.iter().any(|selector| fleet.select(selector) == Some(car))
+    let cars = match enrollment {
+        Some(enrollment) => fleet.named_by(enrollment),
+        None => fleet.cars().iter().collect(),
     };
     let (mut batch, mut asked) = (Batch::default(), Vec::new());
-    for car in fleet.cars().iter().filter(is_named) {
+    for car in cars {
         let mut reads = CarReads::ask(&mut batch, &car.vin);
         reads.locate(&mut batch);
         reads.measure(&mut batch, now);

@@ -23,7 +23,7 @@ impl Judge {
         if was_false {
             let (level, most) = (car.level, self.prudent_need(day + 1, now));
             let news = text.split_once("\n\n").unwrap_or_default().1.replace('\n', " ");
-            self.find(
+            self.record_finding(
                 now,
                 format_args!("a false alarm at {level:.0}%, needing at most {most:.0}%: {news}"),
             );
@@ -50,11 +50,11 @@ impl Judge {
             tomorrow.and_then(|outing| outing.drives.first()).map_or(now, |drive| drive.start);
         let charged_from =
             |start: Timestamp| car.level_after(departure - start) - f64::from(car.hidden);
-        let is_passing =
-            self.outage.1 > now && self.home.day(self.outage.1 + NEXT_POLL) == self.home.day(now);
+        let outage_ends_tonight = self.outage.end > now
+            && self.home.day(self.outage.end + NEXT_POLL) == self.home.day(now);
 
         Some(match line {
-            Said::Raised | Said::SecondDriver | Said::PlugInByMidnight => return None,
+            Said::Raised | Said::SecondDriver | Said::PlugInTonight => return None,
             Said::PlugIn => {
                 let is_about_to = (now..now + NEXT_POLL).contains(&self.plugs_in_at);
                 let is_early = self.home.local(now).hour() < 22;
@@ -72,7 +72,7 @@ impl Judge {
             },
             Said::TooLittle => leaving_with(charged_from(now).min(prudent_need - 1.0).max(on_hand)),
             Said::Stops => leaving_with(if car.at.is_home() { 100.0 } else { on_hand }),
-            Said::SetLimit => if_true(!is_passing, leaving_with(at_limit)),
+            Said::SetLimit => if_true(!outage_ends_tonight, leaving_with(at_limit)),
             Said::CheckLimit | Said::AutomationOff => {
                 if_true(self.has_cause_to_stop, Alarm::Needed)
             }
@@ -83,7 +83,7 @@ impl Judge {
             Said::Unplanned => {
                 match leaving_with(if car.plug == Plug::Out { on_hand } else { at_limit }) {
                     Alarm::Needed => Alarm::Needed,
-                    _ => if_true(prudent_need > 0.0 && !is_passing, Alarm::Cautious),
+                    _ => if_true(prudent_need > 0.0 && !outage_ends_tonight, Alarm::Cautious),
                 }
             }
         })

@@ -7,6 +7,7 @@ mod yardstick;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::ops::Range;
 
 use charge_sim::{Car, Drive, Plug, Said};
 use charge_types::{HomeZone, Timestamp};
@@ -19,7 +20,7 @@ use yardstick::Yardstick;
 /// One day's driving, and what the calendar showed of it.
 #[derive(Clone, Debug)]
 pub(crate) struct Outing {
-    /// None for a trip that was cancelled.
+    /// Empty for a trip that was cancelled.
     pub(crate) drives: Vec<Drive>,
     /// The distance that its blocks show or imply.
     pub(crate) shown_km: f64,
@@ -72,7 +73,7 @@ pub(crate) struct Judge {
     /// When the owner will next plug in on getting out of the car.
     plugs_in_at: Timestamp,
     /// When the latest outage of a provider began and ends.
-    outage: (Timestamp, Timestamp),
+    outage: Range<Timestamp>,
     /// Whether the car's limit is one that the automation raised.
     is_raised: bool,
     /// Whether anything since the enrollment obliges the automation to stop.
@@ -97,7 +98,7 @@ impl Judge {
             last_morning: 0,
             surprised_at: never,
             plugs_in_at: never,
-            outage: (never, never),
+            outage: never..never,
             is_raised: false,
             has_cause_to_stop: false,
             is_stopped: false,
@@ -106,7 +107,7 @@ impl Judge {
     }
 
     /// Starts judging from a day, by the allowances and the reserve of this enrollment.
-    pub(crate) fn open(&mut self, first_day: usize, enrollment: &Value) {
+    pub(crate) fn start_judging(&mut self, first_day: usize, enrollment: &Value) {
         let setting = |name: &str| enrollment[name].as_f64().unwrap();
         self.first_day = first_day;
         self.yardstick.allowances =
@@ -137,7 +138,7 @@ impl Judge {
     }
 
     pub(crate) fn providers_are_down(&mut self, from: Timestamp, until: Timestamp) {
-        self.outage = (from, until);
+        self.outage = from..until;
     }
 
     pub(crate) fn limit_was_changed(&mut self, at: Timestamp) {
@@ -167,12 +168,12 @@ impl Judge {
         let evening = self.evenings.entry(day).or_default();
         if is_raise && !std::mem::replace(&mut evening.was_raised, true) {
             self.score.raises += 1;
-            self.score.needless_raises += u32::from(!self.is_hard(day + 1));
+            self.score.needless_raises += u32::from(!self.needs_more_than_daily_limit(day + 1));
         }
     }
 
     /// Whether the daily limit is too little for a day's real driving.
-    fn is_hard(&self, day: usize) -> bool {
+    fn needs_more_than_daily_limit(&self, day: usize) -> bool {
         let need = self.outings.get(&day).map(|outing| self.yardstick.need(outing.kwh()));
         need > Some(self.habits.daily_limit.into())
     }
@@ -185,7 +186,7 @@ impl Judge {
         self.score.stops += 1;
         if !self.has_cause_to_stop {
             self.score.needless_stops += 1;
-            self.find(at, format_args!("a needless stop"));
+            self.record_finding(at, format_args!("a needless stop"));
         }
         true
     }
@@ -226,7 +227,7 @@ impl Judge {
         outing.map_or(0.0, |outing| self.yardstick.most(day, outing.shown_km, outing.kwh()))
     }
 
-    fn find(&mut self, at: Timestamp, what: fmt::Arguments<'_>) {
+    fn record_finding(&mut self, at: Timestamp, what: fmt::Arguments<'_>) {
         let time = self.home.local(at).format("%F %R");
         self.score.findings.push(format!("seed {}, {time}: {what}", self.seed));
     }

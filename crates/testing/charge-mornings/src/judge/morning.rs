@@ -48,7 +48,7 @@ impl Cause {
             Self::StillCharging => {
                 &[Said::TooLittle, Said::StartCharging, Said::PlugIn, Said::NoPower]
             }
-            Self::LimitTooLow => &[Said::SetLimit, Said::CheckLimit, Said::PlugInByMidnight],
+            Self::LimitTooLow => &[Said::SetLimit, Said::CheckLimit, Said::PlugInTonight],
             Self::TooFarForOneCharge => &[Said::Stops],
         }
     }
@@ -73,7 +73,7 @@ impl Judge {
             self.score.points_beyond_need +=
                 (usable - need.max(self.habits.daily_limit.into())).max(0.0);
         }
-        if self.is_hard(day) {
+        if self.needs_more_than_daily_limit(day) {
             *self.score.hard_mornings.entry(verdict).or_default() += 1;
         } else if verdict != Verdict::Ready {
             *self.score.other_short_mornings.entry(verdict).or_default() += 1;
@@ -84,7 +84,7 @@ impl Judge {
             let what = format_args!(
                 "silently short: {usable:.0}% of {need:.0}% (a forecast: {least:.0}%) for {km:.0} km, limit {limit}%, {causes:?}, {notice:?}"
             );
-            self.find(now, what);
+            self.record_finding(now, what);
         }
     }
 
@@ -131,7 +131,7 @@ impl Judge {
             return Some(Excuse::ChangedOvernight);
         }
         // Raising takes no notice, so the notice's limits do not excuse a raise that was possible.
-        let is_working = !self.has_cause_to_stop && self.outage.1 < last_poll;
+        let is_working = !self.has_cause_to_stop && self.outage.end < last_poll;
         let could_raise = is_working && evening.was_plugged_in && outing.is_routable;
         if causes.first() == Some(&Cause::LimitTooLow) && could_raise {
             return None;
@@ -139,7 +139,7 @@ impl Judge {
         let is_scheduled = matches!(self.habits.schedule, Schedule::Reported(_));
         match &evening.notice {
             None if evening.was_notice_lost => Some(Excuse::NoticeLost),
-            Some(notice) if !notice.was_false && notice.at < news_at.max(self.outage.0) => {
+            Some(notice) if !notice.was_false && notice.at < news_at.max(self.outage.start) => {
                 Some(Excuse::NoticeAlreadySent)
             }
             _ if is_scheduled

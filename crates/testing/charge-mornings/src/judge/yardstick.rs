@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use charge_sim::Drive;
 
 /// Fair forecasts weigh the past in different ways, and may differ from a plain mean by this much.
-const LATITUDE: f64 = 0.1;
+const FORECAST_TOLERANCE: f64 = 0.1;
 
 pub(super) struct Yardstick {
     pub(super) allowances: f64,
@@ -48,12 +48,12 @@ impl Yardstick {
     /// The least that a fair forecast with the owner's allowances asks for a distance.
     pub(super) fn least(&self, day: usize, km: f64) -> f64 {
         let kwh = km * self.consumptions(day).fold(f64::INFINITY, f64::min);
-        self.need(kwh * (1.0 + self.allowances) * (1.0 - LATITUDE))
+        self.need(kwh * (1.0 + self.allowances) * (1.0 - FORECAST_TOLERANCE))
     }
 
     /// The most that one asks, for a distance that will really take `true_kwh`.
     pub(super) fn most(&self, day: usize, km: f64, true_kwh: f64) -> f64 {
         let kwh = self.consumptions(day).map(|per_km| km * per_km).fold(true_kwh, f64::max);
-        self.need(kwh * (1.0 + self.allowances) * (1.0 + LATITUDE))
+        self.need(kwh * (1.0 + self.allowances) * (1.0 + FORECAST_TOLERANCE))
     }
 }
