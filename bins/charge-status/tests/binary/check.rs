@@ -109,6 +109,7 @@ fn host_tasks_are_judged_by_the_home_evening() {
         ("cron", "0 19 * * *", &*home, "paused", ""),
         ("cron", "0,30 18-23 * * *", &home, "active", active),
         ("cron", "*/15 * * * *", "NULL", "active", unpinned),
+        ("cron", "0/15 18-23 * * *", &home, "active", active),
         ("interval", "1800000", "NULL", "active", active),
         ("cron", "0,31 18-23 * * *", &home, "active", sparse),
         ("cron", "*/15 18-22 * * *", &home, "active", sparse),
