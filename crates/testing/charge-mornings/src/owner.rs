@@ -128,8 +128,8 @@ impl Year<'_> {
             self.at(at, move |year| year.move_slider(percent));
             self.at(at + for_how_long, |year| year.move_slider(year.habits.daily_limit));
         }
-        if self.rng.happens(0.015) {
-            let plug = self.rng.pick(&[Plug::NoPower, Plug::Stopped]);
+        if self.rng.happens(0.02) {
+            let plug = self.rng.pick(&[Plug::NoPower, Plug::Stopped, Plug::Scheduled]);
             self.at(at, move |year| year.cut_supply(plug));
         }
         if self.rng.happens(0.1) {
@@ -143,12 +143,15 @@ impl Year<'_> {
         }
     }
 
-    /// A fuse blows, or somebody taps Stop.
+    /// A fuse blows, or somebody taps Stop or moves the schedule to when the sun is up.
     fn cut_supply(&mut self, plug: Plug) {
         let mut world = self.shared.lock();
+        let ten_o_clock =
+            [0, 1].map(|days| world.at(days, "10:00")).into_iter().find(|at| *at > world.now);
         let (now, car) = (world.now, &mut world.cars[0]);
         if car.plug != Plug::Out {
-            (car.plug, car.charges_from, car.busy_at) = (plug, None, now);
+            (car.plug, car.busy_at) = (plug, now);
+            car.charges_from = ten_o_clock.filter(|_| plug == Plug::Scheduled);
             self.judge.surprise(now);
         }
     }

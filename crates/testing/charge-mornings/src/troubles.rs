@@ -1,6 +1,6 @@
 //! What goes wrong with the providers and the host. Every rate here is an assumption.
 
-use charge_sim::{Act, TunnelFault, Watcher};
+use charge_sim::{Act, Plug, Rule, TunnelFault, Watcher};
 use chrono::TimeDelta;
 use serde_json::{Value, json};
 
@@ -95,6 +95,18 @@ impl Year<'_> {
             let unknown =
                 |state: &mut Value| state["charge_state"]["charging_state"] = json!("Unknown");
             world.once("/state", 1, Act::patch(unknown));
+        }
+        let car = &world.cars[0];
+        if car.plug == Plug::In && car.level >= f64::from(car.limit) {
+            // After a raise, a car that had finished takes a few seconds to start again.
+            let act =
+                Act::patch(|state| state["charge_state"]["charging_state"] = json!("Complete"));
+            world.rules.push(Rule {
+                matching: "/state".into(),
+                skip: 2,
+                times: rng.usize(..4),
+                act,
+            });
         }
         world.watcher = if rng.happens(0.005) { Watcher::Fails } else { Watcher::Sends };
         let lag = if rng.happens(0.1) { rng.minutes(0..5) } else { TimeDelta::zero() };

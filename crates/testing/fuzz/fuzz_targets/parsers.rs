@@ -12,11 +12,13 @@ use gateway::{Deliver, Reads, Reply};
 
 /// The names of the samples that seed the corpus, since a record must be under its own name.
 static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let samples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../fixtures/gates"));
+    let samples =
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../fixtures/gates"));
     samples.unwrap().map(|file| file.unwrap().file_name().into_string().unwrap()).collect()
 });
 static MEMORY_POLICY: LazyLock<memory_budget::Policy> = LazyLock::new(|| {
-    let default = include_bytes!("../../../../bins/memory-budget-cli/image/memory-budget-policy.json");
+    let default =
+        include_bytes!("../../../../bins/memory-budget-cli/image/memory-budget-policy.json");
     memory_budget::Policy::parse(default).unwrap()
 });
 
@@ -58,7 +60,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(0.0 <= state.usable && state.usable <= state.level && state.level <= 100.0);
     }
     let _ = tessie_client::inventory().alone(reply, Duration::MAX);
-    let _ = tessie_client::drives(&vin, Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH).alone(reply, Duration::MAX);
+    let _ = tessie_client::drives(&vin, Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH)
+        .alone(reply, Duration::MAX);
 
     let _ = memory_budget::Policy::parse(bytes);
     if let Ok(usage) = memory_budget::measure(bytes, &MEMORY_POLICY) {
