@@ -132,9 +132,10 @@ fn raise_to(context: &Context<'_>, car: &CarFacts, need: &Need) -> Result<Option
     match observation.state.charging {
         Charging::Unknown => Err(Code::ChargingUnknown),
         Charging::Disconnected => {
-            // A command wakes the car, which is not worth it where nobody will plug it in.
+            // At the end of the evening it is raised anyway, for an owner who plugs in after midnight.
+            // But a command wakes the car, which is not worth it where nobody will plug it in.
             let sleeps_away = observation.is_asleep() && car.stays_away(context.enrollment);
-            Ok((context.time.is_time_to_raise_unplugged() && !sleeps_away).then_some(target))
+            Ok((context.time.is_ending() && !sleeps_away).then_some(target))
         }
         _ => Ok(Some(target)),
     }

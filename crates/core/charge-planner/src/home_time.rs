@@ -67,8 +67,8 @@ impl HomeTime {
         self.minute_of_day >= 22 * 60
     }
 
-    /// From 23:30 an unplugged car is raised anyway, for an owner who plugs in after midnight.
-    pub(crate) fn is_time_to_raise_unplugged(&self) -> bool {
+    /// From 23:30 this poll may be the evening's last.
+    pub(crate) fn is_ending(&self) -> bool {
         self.minute_of_day >= 23 * 60 + 30
     }
 }

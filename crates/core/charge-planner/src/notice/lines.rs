@@ -167,7 +167,8 @@ fn shortfall_line(
         Charging::Disconnected => Some(Line::Unplugged { shortfall }),
         Charging::NoPower => Some(Line::NoPower { shortfall }),
         Charging::Stopped => Some(Line::ChargingStopped { shortfall }),
-        Charging::Unknown => context.time.is_late().then_some(Line::PlugUnknown { shortfall }),
+        // That often lasts for only one poll, so it is not news while another poll can follow.
+        Charging::Unknown => context.time.is_ending().then_some(Line::PlugUnknown { shortfall }),
         Charging::Scheduled(Some(starts)) if context.time.now - starts > TIME_TO_START => {
             Some(Line::ChargingStopped { shortfall })
         }

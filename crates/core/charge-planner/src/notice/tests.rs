@@ -100,8 +100,8 @@ fn a_short_car_whose_limit_is_enough_is_told_of_an_unknown_plug_or_a_missed_sche
         it.enrollment.daily_limit_percent = None;
         (it.state().limit, it.state().charging) = (100.0, Charging::Unknown);
     };
-    assert_eq!(news("21:59", TRIP, unknown_plug).0, []);
-    assert_eq!(news("22:00", TRIP, unknown_plug).0, [Line::PlugUnknown { shortfall: 32 }]);
+    assert_eq!(news("23:29", TRIP, unknown_plug).0, []);
+    assert_eq!(news("23:30", TRIP, unknown_plug).0, [Line::PlugUnknown { shortfall: 32 }]);
     let missed_schedule: Change = |it| {
         let an_hour_ago = it.time.now - chrono::TimeDelta::hours(1);
         it.state().charging = Charging::Scheduled(Some(an_hour_ago));
