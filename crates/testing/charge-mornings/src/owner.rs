@@ -17,6 +17,7 @@ impl Year<'_> {
     pub(crate) fn set_out(&mut self, day: usize, outing: Outing) {
         if let Some(first) = outing.drives.first() {
             let drives = outing.drives.clone();
+            let is_all_shown = outing.is_all_shown();
             self.at(first.start - TimeDelta::seconds(1), move |year| {
                 let mut world = year.shared.lock();
                 let (now, car) = (world.now, &mut world.cars[0]);
@@ -25,6 +26,9 @@ impl Year<'_> {
                 }
                 year.judge.morning(day, car, now);
                 drop(world);
+                if !is_all_shown {
+                    year.judge.surprise(drives[drives.len() - 1].end);
+                }
                 year.drive(drives);
             });
         }

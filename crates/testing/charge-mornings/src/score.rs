@@ -27,7 +27,8 @@ pub enum Excuse {
     NoBlock,
     /// Only the evening plans, and the trip was booked after its last poll.
     BookedTooLate,
-    /// Only the evening plans, and the cable, the supply or the slider changed after its last poll.
+    /// Only the evening plans, and after its last poll the supply or the slider changed, or the car
+    /// made a drive that had no block.
     ChangedOvernight,
     /// There is one notice a day, and it had been rightly sent before the trouble arose.
     NoticeAlreadySent,

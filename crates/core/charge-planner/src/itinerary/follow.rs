@@ -171,7 +171,10 @@ impl Follower<'_> {
         if !is_driven {
             self.parked_at.get_or_insert_with(|| from.clone());
         }
-        let is_today = self.start.is_out && !self.has_left;
+        // A car that is out will go to its base tonight. The first half of a long round trip is
+        // another matter, and belongs with the second.
+        let leads_to_base = length.distance.0 <= NEARBY_KM || planned.leg.is_named;
+        let is_today = self.start.is_out && !self.has_left && leads_to_base;
         let day = if is_today { DaysAhead::TODAY } else { planned.leg.day };
         Ok(Way { from, length, day, is_driven })
     }

@@ -50,6 +50,7 @@ fn a_gap_in_a_days_round_of_meetings_is_driven() {
 #[test]
 fn a_car_that_is_out_makes_its_way_home_today() {
     check(30, TRIP, [30.0, 300.0]);
+    check(20, &[("back", 1, 16, 130, 0)], [0.0, 240.0]);
 }
 
 #[test]

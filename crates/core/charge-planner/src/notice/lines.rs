@@ -79,12 +79,15 @@ fn trip_lines(
     need: &Need,
     observation: &Observation,
 ) -> Vec<Line> {
-    let Some(shown_limit) = outcome.limit else { return Vec::new() };
-    let limit_after_tonight = raised_tonight(context, outcome).unwrap_or(shown_limit);
+    // A restore that was accepted has probably worked, even while the cache shows the raised limit.
+    let unconfirmed = outcome.record.as_ref().and_then(|record| record.held(Hold::Unconfirmed));
+    let restored_to = unconfirmed.filter(|it| it.action == Action::Restore).map(|it| it.to);
+    let Some(likely_limit) = restored_to.or(outcome.limit) else { return Vec::new() };
+    let limit_after_tonight = raised_tonight(context, outcome).unwrap_or(likely_limit);
     let still_needed = need.raise_above(limit_after_tonight);
     let mut lines = Vec::new();
     if let (Some(target), Some(obstacle)) = (still_needed, obstacle(context, car, outcome)) {
-        lines.push(Line::LimitTooLow { limit: shown_limit, target, obstacle });
+        lines.push(Line::LimitTooLow { limit: likely_limit, target, obstacle });
         // The forecast supposes that the owner sets that limit. A car that has finished charging
         // shows no power to forecast from, and an unknown plug is in that line already.
         let charging = latest_state(outcome, observation).charging;

@@ -102,3 +102,15 @@ fn a_raise_that_shows_before_ten_is_told_as_confirmed() {
     sim.world().advance_to(0, "19:15");
     assert_eq!(lines(&sim), ["Лимит поднят до 92%. После поездки верну обычный — 80%."]);
 }
+
+#[test]
+fn a_restore_that_the_cache_never_shows_is_not_trusted_for_the_next_trip() {
+    let sim = raised();
+    sim.world().advance_to(1, "17:00");
+    sim.patch_state(|state| state["charge_state"]["charge_limit_soc"] = json!(92));
+    sim.poll();
+    sim.world().advance_to(0, "22:00");
+    sim.world().book(0, "next", 140);
+    assert!(lines(&sim)[0].contains("судя по всему, 80%: выставьте 87%"));
+    assert_eq!(sim.commands(), [92, 80]);
+}

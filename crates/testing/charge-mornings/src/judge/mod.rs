@@ -31,6 +31,10 @@ pub(crate) struct Outing {
 }
 
 impl Outing {
+    pub(crate) fn is_all_shown(&self) -> bool {
+        self.shown_km + 1.0 >= self.drives.iter().map(Drive::km).sum()
+    }
+
     fn kwh(&self) -> f64 {
         self.drives.iter().map(|drive| drive.kwh).sum()
     }

@@ -1,6 +1,6 @@
 //! The verdict on a car as it sets out.
 
-use charge_sim::{Car, Drive, Plug, Said};
+use charge_sim::{Car, Plug, Said};
 use charge_types::Timestamp;
 use chrono::{TimeDelta, Timelike};
 
@@ -105,8 +105,7 @@ impl Judge {
         }
         let has_enough_as_shown =
             car.level + ROUNDING >= self.yardstick.least(day, outing.shown_km);
-        let is_all_shown = outing.shown_km + 1.0 >= outing.drives.iter().map(Drive::km).sum();
-        if outing.shown_km < 1.0 || (has_enough_as_shown && !is_all_shown) {
+        if outing.shown_km < 1.0 || (has_enough_as_shown && !outing.is_all_shown()) {
             return Verdict::Excused(Excuse::NoBlock);
         }
         match self.excuse(outing, evening, causes) {
