@@ -70,8 +70,9 @@ fn certificates() -> Result<(String, Arc<ServerConfig>), Box<dyn std::error::Err
     let mut params = CertificateParams::default();
     params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     params.distinguished_name.push(DnType::CommonName, "Simulated gateway CA");
-    let (ca, key) =
-        (CertifiedIssuer::self_signed(params, KeyPair::generate()?)?, KeyPair::generate()?);
+    // The real gateway's curve, which sets the cost of every handshake.
+    let new_key = || KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256);
+    let (ca, key) = (CertifiedIssuer::self_signed(params, new_key()?)?, new_key()?);
     let leaf = CertificateParams::new(HOSTS.map(String::from))?.signed_by(&key, &ca)?;
     let key = PrivatePkcs8KeyDer::from(key.serialize_der()).into();
     #[expect(
