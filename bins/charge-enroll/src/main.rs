@@ -77,7 +77,7 @@ fn edit_and_enroll(args: &Args, live: &Live, present: PresentPolicy, text: &str)
         let mut printout = Printout::default();
         let file = printable(&file.to_string_lossy());
         printout.warn(format_args!(
-            "Your edits are kept in {file}. To use them, run: charge-enroll --from {file}"
+            "Your edits are kept in {file}, and `--edit` would start afresh. Correct any mistake there, then run: charge-enroll --from {file}"
         ));
         printout.print()?;
     }

@@ -42,7 +42,7 @@ pub(crate) fn lines(proposal: &Proposal, is_guessed: bool) -> Vec<String> {
     }
     if is_guessed {
         lines.extend(
-            ["", "To change a guess, answer no and run `charge-enroll --edit`."].map(str::to_owned),
+            ["", "To change a guess, answer no and run `charge-enroll --edit`. The reference explains its fields."].map(str::to_owned),
         );
     }
 
@@ -65,6 +65,7 @@ pub(crate) fn lines(proposal: &Proposal, is_guessed: bool) -> Vec<String> {
             "  {name} will not be restored after its trip. Set its daily limit by hand."
         ));
     }
+    lines.extend(proposal.warnings.iter().map(|warning| format!("Warning: {warning}")));
     if old.is_none() {
         lines.push(String::new());
         lines.extend(FIRST_TIME.map(str::to_owned));

@@ -17,6 +17,10 @@ pub(crate) fn show(report: &CheckReport, out: &mut Printout) {
         [status, cell(&finding.check), cell(code + finding.message.as_deref().unwrap_or_default())]
     };
     out.line(table(&[], report.checks.iter().map(row)));
+    let warnings = report.checks.iter().filter(|it| it.status == Status::Warning).count();
+    if warnings > 0 {
+        out.line(format_args!("Warnings: {warnings}."));
+    }
     match report.faults {
         0 => out.line(
             "No faults. Reads cannot show that the car takes commands: that needs Tessie's virtual key.",

@@ -5,7 +5,7 @@ use charge_diagnostics::{HistoryReport, PollRun};
 use charge_planner::{Item, Kind, NoticeState};
 use charge_types::Timestamp;
 use charge_types::text::printable;
-use chrono::TimeDelta;
+use chrono::{TimeDelta, Timelike};
 
 use crate::terminal::{heading, quoted};
 
@@ -47,7 +47,7 @@ pub(crate) fn show(report: &HistoryReport, out: &mut Printout) {
             out.line(format_args!("\n{}", heading(from.format("%A %F"))));
         }
         let mut times = from.format(" %R").to_string();
-        if to != from {
+        if (to.hour(), to.minute(), to.date()) != (from.hour(), from.minute(), from.date()) {
             times += &to.format("–%R").to_string();
         }
         for line in story(first, true) {
@@ -99,7 +99,7 @@ fn about(item: &Item, with_shortfall: bool) -> String {
         Kind::Restored => format!("Restored to {limit}."),
         Kind::Waiting => format!("Kept at {limit} until the trip is over and the car is home."),
         Kind::Unplugged => format!("Left at {limit}, because it is unplugged."),
-        Kind::Held | Kind::Unconfirmed | Kind::Deferred => format!("Held at {limit}."),
+        Kind::Held | Kind::Unconfirmed | Kind::Deferred => format!("Held; last seen at {limit}."),
         Kind::OwnerOverride => format!("Left at {limit}, with the automation off."),
     };
     if let Some(stops @ 1..) = item.stops {

@@ -66,7 +66,7 @@ pub(crate) fn show(plan: &Plan, out: &mut Printout) {
         Some([]) => out.line(format_args!("\n{}", heading("No car has a drive in those days."))),
         Some(days) => out.line(format_args!(
             "\n{}\n{}",
-            heading("The days ahead, each from a full battery"),
+            heading("The days ahead that have drives, each from a full battery"),
             outlook(days)
         )),
     }

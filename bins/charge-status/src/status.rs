@@ -2,6 +2,7 @@
 
 use charge_cli::Printout;
 use charge_diagnostics::{CarStatus, Gauge, Metrics, StatusReport};
+use charge_planner::{Item, Kind};
 use charge_types::text::printable;
 use gate_records::NoticePhase;
 
@@ -10,7 +11,7 @@ use crate::terminal::{cell, coloured, table};
 pub(crate) fn show(report: &StatusReport, out: &mut Printout) {
     let counts = report.counts;
     out.line(format_args!(
-        "Cars on record: {}. Active: {}. Held: {}. Owner overrides: {}.",
+        "Cars on record: {}. Raised: {}. Held: {}. Owner overrides: {}.",
         counts.states, counts.active, counts.held, counts.owner_overrides
     ));
     let row = |car: &CarStatus| {
@@ -27,7 +28,7 @@ pub(crate) fn show(report: &StatusReport, out: &mut Printout) {
             .into()
     } else {
         table(
-            &["Car", "Phase", "Daily limit", "Raised to", "Next step"],
+            &["Car", "Phase", "Daily limit", "Raise sent", "Next step"],
             report.cars.iter().map(row),
         )
     });
@@ -42,15 +43,19 @@ pub(crate) fn show(report: &StatusReport, out: &mut Printout) {
     out.line(match &report.last_poll {
         Ok(None) => "No poll is in the history.".to_owned(),
         Ok(Some(poll)) => {
-            let mut held = poll.result.items.iter().filter(|item| item.is_held());
-            let result = match (poll.result.code, held.find_map(|it| Some((&it.vehicle, it.code?))))
-            {
-                (Some(code), _) => format!("refused ({code}). {}", code.message()),
-                (None, Some((car, code))) => {
-                    format!("{} held ({code}). {}", printable(car), code.message())
-                }
-                (None, None) => "nothing held.".to_owned(),
-            };
+            let needs_operator = |item: &&Item| item.is_held() || item.kind == Kind::OwnerOverride;
+            let mut troubled = poll.result.items.iter().filter(needs_operator);
+            let result =
+                match (poll.result.code, troubled.find_map(|it| Some((&it.vehicle, it.code?)))) {
+                    (Some(code), _) => format!("refused ({code}). {}", code.message()),
+                    (None, Some((car, code))) => {
+                        format!(
+                            "{} was left alone ({code}). `charge-status history` says more.",
+                            printable(car)
+                        )
+                    }
+                    (None, None) => "nothing held.".to_owned(),
+                };
             format!("Last poll: {}, {result}", report.home.local(poll.last_at).format("%F %R"))
         }
         Err(refusal) => format!("Last poll: unknown. {refusal}"),

@@ -10,7 +10,7 @@ pub(crate) enum Failure {
     #[error("cannot find this executable's folder, which holds the policy: {0}")]
     NoLocation(io::Error),
     #[error(
-        "the policy is missing; put the operator's there, or create it with: \
+        "the policy is missing beside this program; copy the operator's, or create it with: \
          memory-budget-cli --print-default-policy > {0:?}"
     )]
     MissingPolicy(PathBuf),

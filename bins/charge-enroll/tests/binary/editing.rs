@@ -47,3 +47,10 @@ fn edits_that_are_not_enrolled_are_kept() {
         assert_eq!(sim.host.snapshot(), before);
     }
 }
+
+#[test]
+fn a_home_that_tessie_has_never_shown_is_warned_of_before_the_question() {
+    let (run, _) = edit(&booked(), "sed -i 's/\"Home\"/\"Hoem\"/'", "no");
+    assert!(run.out.contains("Warning: Belka: home label."), "{run:?}");
+    assert!(!edit(&booked(), LATER_EVENING, "no").0.out.contains("Warning"));
+}

@@ -1,6 +1,6 @@
 //! An enrollment that has passed every check, and writing it.
 
-use charge_diagnostics::{Plan, plan};
+use charge_diagnostics::{Plan, home_warnings, plan};
 use charge_survey::{Authority, Sources};
 use charge_types::{Code, Refusal, Result, Timestamp, Vin};
 use enrollment::{Enrollment, Fleet, without_bom};
@@ -35,6 +35,8 @@ pub struct Proposal {
     pub fleet: Fleet,
     /// What an evening poll would do under it.
     pub plan: Plan,
+    /// What is likely to be a mistake, though no poll would refuse it.
+    pub warnings: Vec<String>,
     new_policy: PolicyFile,
     raised_cars: RaisedCars,
 }
@@ -63,6 +65,7 @@ impl Proposal {
             return Err(refusal);
         }
         let plan = plan(sources, sources.clock.now())?;
+        let warnings = home_warnings(sources, &fleet, &enrollment);
         let Checked { is_new_epoch, abandoned, .. } = checked;
         Ok(Self {
             present,
@@ -71,6 +74,7 @@ impl Proposal {
             abandoned,
             fleet,
             plan,
+            warnings,
             new_policy,
             raised_cars,
         })

@@ -25,7 +25,7 @@ mod status;
 
 pub use backtest::{Backtest, BacktestDay, BacktestSummary, backtest};
 pub use charge_survey::{Estimate, Question, estimate};
-pub use check::{CheckReport, Finding, Status, check};
+pub use check::{CheckReport, Finding, Status, check, home_warnings};
 pub use draft::{Draft, DraftCar, draft, present_epochs};
 pub use history::{HistoryReport, PollRun, history};
 pub use metrics::{Gauge, Metrics, metrics};

@@ -6,4 +6,5 @@ mod providers;
 mod run;
 
 pub use findings::{CheckReport, Finding, Status};
+pub use providers::home_warnings;
 pub use run::check;

@@ -1,7 +1,7 @@
 //! Each provider's reads, and what the enrollment needs from their answers.
 
 use charge_planner::{DaysAhead, HomeTime};
-use charge_survey::{CarReads, CarReplies, list_window};
+use charge_survey::{CarReads, CarReplies, Sources, list_window};
 use charge_types::{Clock, Code, Entry, EventId, Place, Timestamp, limits};
 use chrono::TimeDelta;
 use enrollment::{Enrollment, Fleet, Policy};
@@ -71,6 +71,14 @@ pub(super) fn check(
         report.note_all("selectors", faults);
     }
     check_cars(network, clock, now, &fleet, enrollment, report);
+}
+
+/// A warning for each enrolled car that Tessie has not shown at any of the enrolled home places.
+pub fn home_warnings(sources: &Sources<'_>, fleet: &Fleet, enrollment: &Enrollment) -> Vec<String> {
+    let (Sources { network, clock, .. }, mut report) = (*sources, CheckReport::default());
+    check_cars(network, clock, clock.now(), fleet, Some(enrollment), &mut report);
+    let unseen = report.checks.into_iter().filter(|it| it.code == Some(Code::HomeLabelUnseen));
+    unseen.filter_map(|it| Some(format!("{}. {}", it.check, it.message?))).collect()
 }
 
 fn check_cars(
