@@ -48,7 +48,6 @@ pub(super) fn follow(
         now,
         place: start.place.clone(),
         parked_at: None,
-        has_left: false,
         is_on_a_leg: false,
         visited: HashSet::new(),
         questions: Questions::default(),
@@ -88,8 +87,6 @@ struct Follower<'a> {
     place: Option<Place>,
     /// Where it may have stayed instead, while its owner went on by train.
     parked_at: Option<Place>,
-    /// Whether any leg has counted yet.
-    has_left: bool,
     /// Whether a leg has been found that the car is on now.
     is_on_a_leg: bool,
     /// The ends of the counted legs so far, by day.
@@ -174,7 +171,8 @@ impl Follower<'_> {
         // A car that is out will go to its base tonight. The first half of a long round trip is
         // another matter, and belongs with the second.
         let leads_to_base = length.distance.0 <= NEARBY_KM || planned.leg.is_named;
-        let is_today = self.start.is_out && !self.has_left && leads_to_base;
+        let is_first_leg = self.visited.is_empty();
+        let is_today = self.start.is_out && is_first_leg && leads_to_base;
         let day = if is_today { DaysAhead::TODAY } else { planned.leg.day };
         Ok(Way { from, length, day, is_driven })
     }
@@ -199,7 +197,7 @@ impl Follower<'_> {
     fn drive(&mut self, planned: &PlannedLeg) {
         let (origin, destination) = planned.pair();
         self.visited.extend([(planned.leg.day, origin), (planned.leg.day, destination.clone())]);
-        (self.place, self.has_left) = (Some(destination), true);
+        self.place = Some(destination);
     }
 
     fn road(&self, from: &Place, to: &Place) -> Result<Road, Blocked> {
