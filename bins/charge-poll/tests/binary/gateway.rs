@@ -3,7 +3,11 @@
 use std::fs;
 use std::time::Duration;
 
+use charge_cli::Live;
 use charge_sim::{Act, Run, Sim, TOKEN};
+use charge_survey::Sources;
+use chrono::TimeDelta;
+use nanoclaw_host::Config;
 use serde_json::json;
 
 use crate::{POLL, booked, capped, run};
@@ -68,4 +72,24 @@ fn a_stalled_trickling_or_endless_reply_holds_only_its_car() {
         json!([items[0]["code"], items[1]["code"], items[2]["code"], items[3]["kind"]]),
         json!(["provider_timeout", "provider_timeout", "provider_reply_too_large", "raised"])
     );
+}
+
+#[test]
+fn a_calendar_page_has_the_true_time_whatever_the_hosts_clock_shows() {
+    let hours_ahead = |sources: &Sources<'_>| {
+        let now = sources.clock.now();
+        let listing = calendar_client::list(now, now + TimeDelta::days(1), None);
+        let date = listing.alone(sources.network, Duration::from_secs(10)).unwrap().date;
+        date.map(|date| (now - date + TimeDelta::minutes(30)).num_hours())
+    };
+    let (served, in_process) = (Sim::serve(12), Sim::evening());
+    let live = Live::open(&Config::load(Some(&served.config())).unwrap()).unwrap();
+    for ahead in [Some(0), Some(20), None] {
+        for mut world in [served.world(), in_process.world()] {
+            world.host_clock_ahead = TimeDelta::hours(ahead.unwrap_or(0));
+            world.sends_date = ahead.is_some();
+        }
+        assert_eq!(hours_ahead(&live.sources()), ahead);
+        assert_eq!(in_process.with_sources(|sources| Ok(hours_ahead(sources))), Ok(ahead));
+    }
 }

@@ -74,6 +74,7 @@ codes! {
     CalendarUnavailable "calendar_unavailable" "Google Calendar did not give a complete, readable answer. The next poll tries again; if this repeats, check the gateway's Calendar connection.",
     MapsUnavailable "maps_unavailable" "Google Maps did not give a readable answer. The next poll tries again; if this repeats, check the gateway's Maps key and its billing.",
     TessieUnavailable "tessie_unavailable" "Tessie did not give a readable answer. The next poll tries again; if this repeats, check the gateway's Tessie token and the subscription.",
+    ClockWrong "clock_wrong" "The host's clock is over an hour from Google Calendar's, so no command was sent. Set the clock, and check that NTP runs.",
 
     DriveBlockInvalid "drive_block_invalid" "A drive block has broken metadata or an unsupported schema. Let the drive engine rewrite it, or delete it; `charge-status plan` names it.",
     DriveBlocksConflict "drive_blocks_conflict" "Two blocks of one drive disagree. Wait for the drive engine's next sweep, or delete the wrong one; `charge-status plan` names them.",
@@ -106,6 +107,7 @@ codes! {
     SourceNotMain "charge_source_denied" "Only the Telegram main group may make charging requests. Send it from that group.",
     DistanceInvalid "distance_out_of_range" "The distance is out of range. Give a number from 0 to 100000 km.",
     DepartureInvalid "departure_out_of_range" "The departure is out of range. Give a time within 14 days of now, with its offset, such as 2027-01-15T08:00:00-06:00.",
+    DepartureMalformed "departure_malformed" "The departure is not an ISO time with a zone. Give one such as 2027-01-15T08:00-06:00.",
     ConfirmationMismatch "confirmation_mismatch" "The confirmation does not match, and nothing was changed. Pass --confirm with the car's alias followed by :set_charge_limit.",
     EnrollmentUnreadable "enrollment_file_unreadable" "The enrollment's file cannot be read or written, and nothing was changed. Check its name; `charge-status draft > enrollment.json` makes one.",
     EditorFailed "editor_failed" "The editor did not end well, and nothing was changed. Set VISUAL or EDITOR to one that works.",

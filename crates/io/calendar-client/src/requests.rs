@@ -20,6 +20,8 @@ pub struct Page {
     pub entry_bytes: usize,
     /// The next page's token. Only its absence ends a listing: a page may be empty.
     pub next: Option<String>,
+    /// The time on Google's clock when it answered, if it gave one.
+    pub date: Option<Timestamp>,
 }
 
 /// A page of the events that overlap a span of time.
@@ -52,7 +54,8 @@ fn read_page(reply: &Reply) -> Result<Page, Code> {
     if listing.error.is_some() || listing.next_page_token.is_odd() {
         return Err(Code::CalendarUnavailable);
     }
-    let mut page = Page { next: listing.next_page_token.get(), ..Page::default() };
+    let mut page =
+        Page { next: listing.next_page_token.get(), date: reply.date, ..Page::default() };
     let Some(items) = listing.items else { return Ok(page) };
     let is_array = items.for_each(|item| {
         let entry = match item.read::<Event>() {

@@ -134,14 +134,14 @@ pub(crate) fn classify(error: Error) -> Failure {
 
 /// Reads a response's body. `before_large` runs once the body has proved not to be small.
 pub(crate) fn receive(
-    mut response: Response<Body>,
+    response: Response<Body>,
     before_large: impl FnOnce() -> Result<(), Failure>,
 ) -> Result<Reply, Failure> {
     let failed = |error: io::Error| classify(error.into());
-    let status = response.status().as_u16();
+    let (head, body) = response.into_parts();
     // One byte more than is allowed, to tell the largest reply from one that is too large.
     let most = limits::REPLY_BYTES + 1;
-    let mut reader = response.body_mut().with_config().limit(most as u64).reader();
+    let mut reader = body.into_with_config().limit(most as u64).reader();
     let mut body = Vec::new();
     (&mut reader).take(SMALL_REPLY_BYTES as u64).read_to_end(&mut body).map_err(failed)?;
     if body.len() == SMALL_REPLY_BYTES {
@@ -153,7 +153,8 @@ pub(crate) fn receive(
     if body.len() > limits::REPLY_BYTES {
         return Err(Failure::Final(Code::ReplyTooLarge));
     }
-    Ok(Reply { status, body })
+    let header = |name: &str| head.headers.get(name)?.to_str().ok();
+    Ok(Reply::new(head.status.as_u16(), body).with_headers(header))
 }
 
 /// One read in progress.

@@ -45,7 +45,10 @@ impl Attempts for Call<'_> {
         }
         self.waited += delay;
         match wire {
-            Wire::Reply(status, body) => Ok(Reply { status, body }),
+            Wire::Reply { status, headers, body } => {
+                let header = |name: &str| Some(&*headers.iter().find(|it| it.0 == name)?.1);
+                Ok(Reply::new(status, body).with_headers(header))
+            }
             Wire::Flood => Err(Failure::Final(Code::ReplyTooLarge)),
             Wire::Closed | Wire::Trickle => Err(Failure::Broken),
         }
@@ -113,7 +116,7 @@ impl StopSignals for Shared {
 
 impl Clock for Shared {
     fn now(&self) -> Timestamp {
-        self.lock().now
+        self.lock().host_time()
     }
 
     fn monotonic(&self) -> Duration {

@@ -150,9 +150,11 @@ fn serve(mut client: TcpStream, world: &Shared, tls: Arc<ServerConfig>) -> io::R
         let (stream, endless) = (tunnel.get_mut(), b"HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n");
         let (chunk, pause) = match wire {
             Wire::Closed => return Ok(()),
-            Wire::Reply(status, body) => {
+            Wire::Reply { status, headers, body } => {
+                let headers: String =
+                    headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
                 let head = format!(
-                    "HTTP/1.1 {status} Simulated\r\ncontent-type: application/json\r\nlocation: {}\r\ncontent-length: {}\r\n\r\n",
+                    "HTTP/1.1 {status} Simulated\r\n{headers}content-type: application/json\r\nlocation: {}\r\ncontent-length: {}\r\n\r\n",
                     head.target,
                     body.len()
                 );

@@ -41,7 +41,7 @@ impl Act {
 
 /// What goes back on the wire, after a delay.
 pub(crate) enum Wire {
-    Reply(u16, Vec<u8>),
+    Reply { status: u16, headers: Vec<(&'static str, String)>, body: Vec<u8> },
     Closed,
     Trickle,
     Flood,
@@ -49,8 +49,12 @@ pub(crate) enum Wire {
 
 /// The simulated world.
 pub struct World {
-    /// The wall clock.
+    /// The true time.
     pub now: Timestamp,
+    /// How far the host's wall clock is ahead of the true time.
+    pub host_clock_ahead: TimeDelta,
+    /// Whether replies have a `Date` header.
+    pub sends_date: bool,
     /// The monotonic clock.
     pub monotonic: Duration,
     /// The household's zone.
@@ -89,6 +93,8 @@ impl World {
     pub fn new(now: Timestamp, home: HomeZone, store: Box<dyn StoreView>) -> Self {
         Self {
             now,
+            host_clock_ahead: TimeDelta::zero(),
+            sends_date: true,
             monotonic: Duration::ZERO,
             home,
             cars: vec![Car::new(0, now)],
@@ -232,6 +238,23 @@ impl World {
         self.notices.push(text.to_owned());
     }
 
+    /// What the host's wall clock shows.
+    pub(crate) fn host_time(&self) -> Timestamp {
+        if self.follows_real_clock { self.now } else { self.now + self.host_clock_ahead }
+    }
+
+    fn reply(&self, status: u16, body: Vec<u8>) -> Wire {
+        // A binary reads the real clock, which cannot be moved, so there the `Date` moves instead.
+        let date = if self.follows_real_clock {
+            Timestamp::from(SystemTime::now()) - self.host_clock_ahead
+        } else {
+            self.now
+        };
+        let date =
+            self.sends_date.then(|| ("date", date.format("%a, %d %b %Y %T GMT").to_string()));
+        Wire::Reply { status, headers: date.into_iter().collect(), body }
+    }
+
     pub(crate) fn exchange(&mut self, method: &str, url: &str) -> (Duration, Wire) {
         let call = Call::parse(method, url);
         let request = call.describe();
@@ -244,7 +267,7 @@ impl World {
             match act {
                 Act::Run(change) => change(self),
                 Act::Delay(more) => delay += *more,
-                Act::Reply(status, body) => return (delay, Wire::Reply(*status, body.clone())),
+                Act::Reply(status, body) => return (delay, self.reply(*status, body.clone())),
                 Act::Drop => return (delay, Wire::Closed),
                 Act::Trickle => return (delay, Wire::Trickle),
                 Act::Flood => return (delay, Wire::Flood),
@@ -264,12 +287,7 @@ impl World {
                 _ => {}
             }
         }
-        (
-            delay,
-            Wire::Reply(
-                status,
-                serde_json::to_string(&body).unwrap().replace(HALF_AN_EMOJI, r"\ud83d").into(),
-            ),
-        )
+        let body = body.to_string().replace(HALF_AN_EMOJI, r"\ud83d");
+        (delay, self.reply(status, body.into()))
     }
 }

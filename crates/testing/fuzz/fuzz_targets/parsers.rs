@@ -26,7 +26,8 @@ struct Answering<'a>(&'a [u8]);
 
 impl Reads for Answering<'_> {
     fn get_all(&self, _: &[String], _: Duration, deliver: &Deliver<'_>) {
-        deliver(0, Ok(Reply { status: 200, body: self.0.to_vec() }));
+        let reply = Reply::new(200, self.0.to_vec()).with_headers(|_| str::from_utf8(self.0).ok());
+        deliver(0, Ok(reply));
     }
 }
 

@@ -134,7 +134,7 @@ impl Reads for Outside<'_> {
                 // As a listing, this is an empty one.
                 let id = url.split('?').next().unwrap().rsplit('/').next();
                 let body = json!({ "id": id, "status": "cancelled" }).to_string().into_bytes();
-                reply = Ok(Reply { status: 200, body });
+                reply = Ok(Reply::new(200, body));
             }
             if let (Sabotage::RaiseToFull, Ok(reply)) = (how, &mut reply) {
                 // With a battery of a third the size, every trip that is raised for needs it full.
