@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use charge_cli::Live;
-use charge_sim::{Act, Run, Sim, TOKEN};
+use charge_sim::{Act, Run, Sim, TOKEN, TunnelFault};
 use charge_survey::Sources;
 use chrono::TimeDelta;
 use nanoclaw_host::Config;
@@ -92,4 +92,30 @@ fn a_calendar_page_has_the_true_time_whatever_the_hosts_clock_shows() {
         assert_eq!(hours_ahead(&live.sources()), ahead);
         assert_eq!(in_process.with_sources(|sources| Ok(hours_ahead(sources))), Ok(ahead));
     }
+}
+
+#[test]
+fn a_refused_tunnel_and_a_busy_provider_are_tried_again_after_the_time_asked_for() {
+    let sim = booked();
+    let mut world = sim.world();
+    world.tunnel_faults.push_back(TunnelFault::Refused);
+    world.once("/drives", 1, Act::retry_after(1));
+    world.once("/drives", 1, Act::error(429));
+    drop(world);
+    assert_eq!(run(&sim, &["--json"]).json()["data"]["items"][0]["kind"], "raised");
+    let world = sim.world();
+    let tries: Vec<_> = world.log.iter().filter(|it| it.request.contains("/drives")).collect();
+    assert!(tries.len() == 2 && tries[1].at - tries[0].at >= TimeDelta::seconds(1), "{tries:?}");
+}
+
+#[test]
+fn the_commands_own_tunnel_is_opened_again_after_a_502() {
+    let sim = booked();
+    // The read of the fleet is followed at once by the command's CONNECT.
+    let refuse = Act::run(|world| world.tunnel_faults.extend([TunnelFault::Refused; 2]));
+    sim.world().once("/vehicles", 1, refuse);
+    let args = "set-limit --vehicle Belka --percent 70 --confirm Belka:set_charge_limit";
+    assert_eq!(run(&sim, &args.split(' ').collect::<Vec<_>>()).code, Some(0));
+    let world = sim.world();
+    assert_eq!((world.commands(), world.tunnel_faults.len()), (vec![70], 0));
 }

@@ -1,6 +1,10 @@
 //! Whatever the providers answer, a poll stays within its memory and its open files.
 
+use std::io::Write;
+
 use charge_sim::{Act, Run, Sim};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde_json::Value;
 
 use crate::{POLL, booked, capped};
@@ -51,6 +55,29 @@ fn fifty_huge_replies_at_once_fit_too() {
     padded.resize(16 << 20, b' ');
     sim.world().always("api.tessie.com/5YJ", Act::Reply(200, padded));
     assert_eq!(capped(&sim)["data"]["held"], 10);
+}
+
+/// Thirty cars whose drives come as this JSON, gzipped, with `*` standing for 15 MiB of `filler`.
+fn gzipped_drives(json: &str, filler: &str) -> Sim {
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
+    gzip.write_all(json.replace('*', &filler.repeat((15 << 20) / filler.len())).as_bytes())
+        .unwrap();
+    let sim = booked();
+    (1..30).for_each(|_| sim.add_car(150));
+    sim.world().always("/drives", Act::Header("content-encoding", "gzip".into()));
+    sim.world().always("/drives", Act::Reply(200, gzip.finish().unwrap()));
+    sim
+}
+
+#[test]
+fn thirty_gzipped_replies_of_one_long_string_or_key_fit_too() {
+    for (json, filler) in [(r#"{"results":"*"}"#, "\x7f"), (r#"{"\n*":1}"#, "k")] {
+        let sim = gzipped_drives(json, filler);
+        // As on a machine with eight cores, where each thread gets a heap of its own.
+        let script = "ulimit -d 262144 && MALLOC_ARENA_MAX=64 exec \"$0\" --json";
+        let run = Run::of(sim.command("sh").args(["-c", script, POLL]), b"");
+        assert!(run.json()["data"]["held"] == 30 && !run.out.contains("memory_limit"), "{run:?}");
+    }
 }
 
 fn under(limit: &str, sim: &Sim) -> Value {

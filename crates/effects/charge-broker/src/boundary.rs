@@ -4,7 +4,7 @@
 use charge_types::{Clock, Code, EpochMs, Hex32, Limit, Result, Vin};
 use gate_records::{Journal, Receipt};
 use gate_store::{Stored, Writer};
-use gateway::Connection;
+use gateway::{Connection, Loose};
 use serde::Deserialize;
 
 /// What Tessie made of a command.
@@ -82,17 +82,16 @@ impl ReadyToPost<'_> {
     pub(crate) fn post(self, writer: &Writer<'_>, clock: &dyn Clock) -> Posted {
         #[derive(Deserialize)]
         struct Body {
-            result: bool,
+            result: Loose<bool>,
         }
         const UNANSWERED: Posted = Posted { answer: Answer::Uncertain, journaled: Ok(()) };
         let Connected { command: Journaled { mut journal, url }, connection } = self.0;
         let dispatched_at = clock.now().into();
         let Ok(reply) = connection.post(&url) else { return UNANSWERED };
-        let (answer, result) = match (reply.status, reply.object()) {
-            (200..300, Some(Body { result: true })) => {
-                (Answer::Accepted(dispatched_at), Some(true))
-            }
-            (200..300, Some(Body { result: false })) => (Answer::Refused, Some(false)),
+        let result = reply.object().and_then(|Body { result }| result.get());
+        let (answer, result) = match (reply.status, result) {
+            (200..300, Some(true)) => (Answer::Accepted(dispatched_at), Some(true)),
+            (200..300, Some(false)) => (Answer::Refused, Some(false)),
             (200..300, None) => return UNANSWERED,
             _ => (Answer::Uncertain, None),
         };

@@ -37,7 +37,7 @@ pub fn list(from: Timestamp, to: Timestamp, page_token: Option<&str>) -> Read<Pa
         ("fields", &fields),
     ];
     query.extend(page_token.map(|token| ("pageToken", token)));
-    Read::new(gateway::url(EVENTS, &query), read_page)
+    Read::new(gateway::url(EVENTS, &query), read_page).tried_again_if(is_rate_limit)
 }
 
 fn read_page(reply: &Reply) -> Result<Page, Code> {
@@ -93,26 +93,47 @@ pub fn reread(id: &EventId) -> Read<Reread> {
             None => return Err(Code::CalendarUnavailable),
         })
     })
+    .named("event")
+    .tried_again_if(is_rate_limit)
 }
 
 /// Exactly 410/global/deleted. Another 410 is about a sync token, and a 404 may be lost access.
 fn is_deleted(reply: &Reply) -> bool {
+    reply.status == 410
+        && cause(reply).is_some_and(|it| it.domain == "global" && it.reason == "deleted")
+}
+
+/// Google may answer 403 for a short-lived limit. A 403 for the daily quota or for access stays.
+fn is_rate_limit(reply: &Reply) -> bool {
+    reply.status == 403
+        && cause(reply)
+            .is_some_and(|it| matches!(&*it.reason, "rateLimitExceeded" | "userRateLimitExceeded"))
+}
+
+struct Cause {
+    domain: String,
+    reason: String,
+}
+
+/// The cause of an error, if Google gives exactly one and its code is the reply's status.
+fn cause(reply: &Reply) -> Option<Cause> {
     #[derive(Deserialize)]
-    struct Body {
-        error: Failure,
+    struct Body<'a> {
+        #[serde(borrow)]
+        error: Loose<Failure<'a>>,
     }
     #[derive(Deserialize)]
-    struct Failure {
-        code: u16,
-        errors: [Cause; 1],
+    struct Failure<'a> {
+        code: Loose<u16>,
+        #[serde(borrow)]
+        errors: List<'a>,
     }
     #[derive(Deserialize)]
-    struct Cause {
-        domain: String,
-        reason: String,
+    struct Row {
+        domain: Loose<String>,
+        reason: Loose<String>,
     }
-    let says_deleted = |Body { error: Failure { code, errors: [cause] } }| {
-        code == 410 && cause.domain == "global" && cause.reason == "deleted"
-    };
-    reply.status == 410 && reply.object().is_some_and(says_deleted)
+    let Failure { code, errors } = reply.object::<Body<'_>>()?.error.get()?;
+    let row: Row = errors.only().filter(|_| code == Loose::Value(reply.status))?.read().get()?;
+    Some(Cause { domain: row.domain.get()?, reason: row.reason.get()? })
 }

@@ -6,16 +6,33 @@ use std::time::Duration;
 use charge_types::Code;
 
 use crate::Reply;
+use crate::trace::last_segment;
 
-/// Takes the result for the URL with this index. It may be called from any thread.
-pub type Deliver<'a> = dyn Fn(usize, Result<Reply, Code>) + Sync + 'a;
+/// Takes the result of the request with this index, on the thread that asked for it.
+pub type Deliver<'a> = dyn Fn(usize, Result<Reply, Code>) + 'a;
+
+/// One GET, as the network needs to know it.
+#[derive(Clone)]
+pub struct Get {
+    /// Its URL, which may hold an address.
+    pub url: String,
+    name: Option<&'static str>,
+    pub(crate) says_try_later: fn(&Reply) -> bool,
+}
+
+impl Get {
+    /// What it asks for, in words that hold nothing private.
+    pub(crate) fn name(&self) -> &str {
+        self.name.unwrap_or_else(|| last_segment(&self.url))
+    }
+}
 
 /// Makes GET requests.
 pub trait Reads {
-    /// Fetches the URLs side by side, and delivers each result as it arrives so that the bodies
+    /// Makes the requests side by side, and delivers each result as it arrives so that the bodies
     /// need not all be in memory at once. Each read has its own 10 s, and whatever is unfinished
     /// when `budget` runs out is `poll_deferred`.
-    fn get_all(&self, urls: &[String], budget: Duration, deliver: &Deliver<'_>);
+    fn get_all(&self, gets: &[Get], budget: Duration, deliver: &Deliver<'_>);
 }
 
 /// A URL whose query values stay text, whatever they hold.
@@ -27,19 +44,19 @@ pub fn url(base: &str, query: &[(&str, &str)]) -> String {
     format!("{base}?{query}")
 }
 
-type Parse<T> = Box<dyn Fn(&Reply) -> Result<T, Code> + Sync>;
-type Receive = Box<dyn Fn(Result<Reply, Code>) + Sync>;
+type Parse<T> = Box<dyn Fn(&Reply) -> Result<T, Code>>;
+type Receive = Box<dyn Fn(Result<Reply, Code>)>;
 
 /// A GET and the way to understand its answer.
 pub struct Read<T> {
-    url: String,
+    get: Get,
     parse: Parse<T>,
 }
 
 /// Reads that do not depend on each other.
 #[derive(Default)]
 pub struct Batch {
-    urls: Vec<String>,
+    gets: Vec<Get>,
     receivers: Vec<Receive>,
 }
 
@@ -49,10 +66,22 @@ pub struct Ticket<T>(Receiver<Result<T, Code>>);
 /// Shows that a batch has run, so that its tickets can be traded for results.
 pub struct Answers(());
 
-impl<T: Send + 'static> Read<T> {
+impl<T: 'static> Read<T> {
     /// A read of this URL.
-    pub fn new(url: String, parse: impl Fn(&Reply) -> Result<T, Code> + Sync + 'static) -> Self {
-        Self { url, parse: Box::new(parse) }
+    pub fn new(url: String, parse: impl Fn(&Reply) -> Result<T, Code> + 'static) -> Self {
+        Self { get: Get { url, name: None, says_try_later: |_| false }, parse: Box::new(parse) }
+    }
+
+    /// Gives it a name for traces. The default is the end of its path, which must then be fixed.
+    #[must_use]
+    pub fn named(self, name: &'static str) -> Self {
+        Self { get: Get { name: Some(name), ..self.get }, ..self }
+    }
+
+    /// For a provider that reports passing trouble in the body, under a status that seems final.
+    #[must_use]
+    pub fn tried_again_if(self, says_try_later: fn(&Reply) -> bool) -> Self {
+        Self { get: Get { says_try_later, ..self.get }, ..self }
     }
 
     /// Runs this read by itself.
@@ -65,12 +94,12 @@ impl<T: Send + 'static> Read<T> {
 
 impl Batch {
     /// Adds a read.
-    pub fn ask<T: Send + 'static>(&mut self, Read { url, parse }: Read<T>) -> Ticket<T> {
+    pub fn ask<T: 'static>(&mut self, Read { get, parse }: Read<T>) -> Ticket<T> {
         let (sender, receiver) = mpsc::sync_channel(1);
-        self.urls.push(url);
+        self.gets.push(get);
         self.receivers.push(Box::new(move |reply| {
             let result = match reply {
-                Ok(reply) if reply.status < 500 && reply.is_from_gateway() => {
+                Ok(reply) if reply.status < 500 && reply.gateway_error().is_some() => {
                     Err(Code::GatewayDenied)
                 }
                 Ok(reply) => parse(&reply),
@@ -84,8 +113,8 @@ impl Batch {
 
     /// Runs them all. An empty batch does not touch the network.
     pub fn run(self, network: &dyn Reads, budget: Duration) -> Answers {
-        if !self.urls.is_empty() {
-            network.get_all(&self.urls, budget, &|index, reply| self.receivers[index](reply));
+        if !self.gets.is_empty() {
+            network.get_all(&self.gets, budget, &|index, reply| self.receivers[index](reply));
         }
         Answers(())
     }

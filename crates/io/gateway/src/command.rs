@@ -3,21 +3,25 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use charge_types::{Code, limits};
 use ureq::config::Config;
 use ureq::unversioned::transport::{
-    ConnectionDetails, Connector, DefaultConnector, NextTimeout, Transport,
+    ConnectProxyConnector, ConnectionDetails, Connector, RustlsConnector, Transport,
 };
 use ureq::{Agent, Error};
 
-use crate::tunnel::{GatewayAddress, STACK_BYTES, classify, receive};
-use crate::{Reply, Tunnel};
+use crate::download::with_body;
+use crate::failure::classify;
+use crate::socket::Socket;
+use crate::tunnel::{GatewayAddress, STACK_BYTES};
+use crate::{Attempts, Cause, Failure, Reply, Trace, Tunnel, connect_with_retries, trace};
 
 /// Sends commands.
 pub trait Commands {
-    /// Starts to open a fresh connection to the server at `base`, and returns without waiting.
+    /// Starts to open a fresh connection to the server at `base`, with a read's tries, and returns
+    /// without waiting.
     fn connect(&self, base: &str) -> Box<dyn Connection + '_>;
 }
 
@@ -41,57 +45,118 @@ impl<'a> CommandRoute<'a> {
 
 impl Commands for CommandRoute<'_> {
     fn connect(&self, base: &str) -> Box<dyn Connection + '_> {
-        let (config, address) = (self.0.config.clone(), self.0.address.clone());
-        let (slot, base) = (Slot::default(), base.to_owned());
-        let opener = Agent::with_parts(config.clone(), Keep(slot.clone()), address.clone());
-        // ureq connects only for a request. `Keep` takes the connection and ends this request
-        // before its first byte is written.
-        let open = move || {
-            let request = opener.get(base).config().timeout_global(Some(limits::READ)).build();
-            request.call().err().map_or(Code::GatewayUnreachable, |error| classify(error).into())
+        let mut opener = Opener {
+            config: self.0.config.clone(),
+            address: self.0.address.clone(),
+            base: base.to_owned(),
+            started: Instant::now(),
+            tries: 0,
         };
-        let opening = thread::Builder::new().stack_size(STACK_BYTES).spawn(open).ok();
-        Box::new(RealConnection { config, address, slot, opening })
+        let open = move || {
+            let result = connect_with_retries(&mut opener);
+            Opened { result, tries: opener.tries, took: opener.elapsed() }
+        };
+        Box::new(RealConnection {
+            tunnel: self.0,
+            base: base.to_owned(),
+            opening: thread::Builder::new().stack_size(STACK_BYTES).spawn(open).ok(),
+            // This stands if the system refused to start the thread.
+            open: Err(Failure::Limit(Code::MemoryLimit)),
+        })
     }
 }
 
-struct RealConnection {
-    config: Config,
-    address: GatewayAddress,
-    slot: Slot,
-    /// The thread that opens it, whose result says why if the slot stays empty.
-    opening: Option<JoinHandle<Code>>,
+/// A connection that is through CONNECT and TLS.
+struct Open {
+    tls: Box<dyn Transport>,
+    socket: Socket,
 }
 
-impl Connection for RealConnection {
-    fn check_open(&mut self) -> Result<(), Code> {
-        let why_not = match self.opening.take() {
-            Some(thread) => thread.join().unwrap_or(Code::GatewayUnreachable),
-            // The system refused to start the thread. On a second call this arm is reached too, but
-            // the slot is full then and the code goes unused.
-            None => Code::MemoryLimit,
-        };
-        let mut slot = self.slot.lock();
-        let transport = slot.as_mut().ok_or(why_not)?;
-        // ureq's own `is_open` would take a TLS session ticket for garbage. On an open connection
-        // a short read times out, and on a closed one it ends at once.
-        let briefly =
-            NextTimeout { per_read: Some(Duration::from_millis(1).into()), ..Default::default() };
-        match transport.await_input(briefly) {
-            Err(Error::Timeout(_)) => Ok(()),
-            _ => Err(Code::GatewayUnreachable),
+/// What the tries at opening a connection came to.
+struct Opened {
+    result: Result<Open, Failure>,
+    tries: u32,
+    took: Duration,
+}
+
+struct Opener {
+    config: Config,
+    address: GatewayAddress,
+    base: String,
+    started: Instant,
+    tries: u32,
+}
+
+impl Attempts<Open> for Opener {
+    fn attempt(&mut self, timeout: Duration) -> Result<Open, Failure> {
+        self.tries += 1;
+        let (socket, slot) = (Socket::default(), Slot::default());
+        let connector = ConnectProxyConnector::default()
+            .chain(socket.clone())
+            .chain(RustlsConnector::default())
+            .chain(Keep(slot.clone()));
+        // ureq connects only for a request. `Keep` takes the connection and ends this request
+        // before its first byte is written.
+        let agent = Agent::with_parts(self.config.clone(), connector, self.address.clone());
+        let ended = agent.get(&self.base).config().timeout_global(Some(timeout)).build().call();
+        match slot.lock().take() {
+            Some(tls) => Ok(Open { tls, socket }),
+            None => Err(ended.err().map_or(BROKEN, classify)),
         }
     }
 
-    fn post(self: Box<Self>, url: &str) -> Result<Reply, Code> {
-        let agent = Agent::with_parts(self.config, UseKept(self.slot), self.address);
-        let request = agent.post(url).config().timeout_global(Some(limits::COMMAND)).build();
-        let response = request.send_empty().map_err(classify)?;
-        Ok(receive(response, || Ok(()))?)
+    fn pause(&mut self, duration: Duration) {
+        thread::sleep(duration);
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.started.elapsed()
     }
 }
 
-/// Carries the open connection from the thread that opened it to the POST.
+const BROKEN: Failure = Failure::Unreachable(Cause::Broken);
+
+struct RealConnection<'a> {
+    tunnel: &'a Tunnel,
+    base: String,
+    opening: Option<JoinHandle<Opened>>,
+    open: Result<Open, Failure>,
+}
+
+impl Connection for RealConnection<'_> {
+    fn check_open(&mut self) -> Result<(), Code> {
+        if let Some(thread) = self.opening.take() {
+            let Opened { result, tries, took } = thread.join().map_err(|_| BROKEN)?;
+            let (host, name) = (trace::host(&self.base), "for the command");
+            let outcome = result.as_ref().map(|_| 200).map_err(|failure| *failure);
+            self.tunnel.note(&Trace { method: "CONNECT", host, name, outcome, tries, took });
+            self.open = result;
+        }
+        let Open { tls, socket } = self.open.as_mut().map_err(|failure| *failure)?;
+        if socket.is_open(tls) { Ok(()) } else { Err(BROKEN.into()) }
+    }
+
+    fn post(self: Box<Self>, url: &str) -> Result<Reply, Code> {
+        let (tunnel, started) = (self.tunnel, Instant::now());
+        let kept = UseKept(Slot(Arc::new(Mutex::new(Some(self.open?.tls)))));
+        let agent = Agent::with_parts(tunnel.config.clone(), kept, tunnel.address.clone());
+        let request = agent.post(url).config().timeout_global(Some(limits::COMMAND)).build();
+        let response = request.send_empty().map_err(classify);
+        let received = response.and_then(|it| tunnel.receive(it, started + limits::COMMAND));
+        tunnel.note(&Trace {
+            method: "POST",
+            host: trace::host(url),
+            name: trace::last_segment(url),
+            outcome: received.as_ref().map(|(reply, _)| reply.status).map_err(|failure| *failure),
+            tries: 1,
+            took: started.elapsed(),
+        });
+        let (reply, turn) = received?;
+        with_body(reply, turn)
+    }
+}
+
+/// Carries an open connection out of ureq, or back into it.
 #[derive(Clone, Debug, Default)]
 struct Slot(Arc<Mutex<Option<Box<dyn Transport>>>>);
 
@@ -101,19 +166,19 @@ impl Slot {
     }
 }
 
-/// Connects through CONNECT and TLS, keeps the connection, and fails the request that asked.
+/// Keeps the finished connection, and fails the request that asked for it.
 #[derive(Debug)]
 struct Keep(Slot);
 
-impl Connector for Keep {
+impl<In: Transport> Connector<In> for Keep {
     type Out = Box<dyn Transport>;
 
     fn connect(
         &self,
         details: &ConnectionDetails<'_>,
-        chained: Option<()>,
+        chained: Option<In>,
     ) -> Result<Option<Self::Out>, Error> {
-        let transport = DefaultConnector::new().connect(details, chained)?;
+        let transport = chained.map(|transport| Box::new(transport) as Self::Out);
         // ureq calls this again from inside, for the plain connection to the gateway itself.
         if !details.needs_tls() {
             return Ok(transport);

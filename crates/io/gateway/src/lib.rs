@@ -4,20 +4,27 @@
 //!
 //! - A [`Read`] is a GET with a function that understands its reply. Reads that do not depend on
 //!   each other go in one [`Batch`], which runs them side by side on a [`Reads`] such as [`Tunnel`].
-//!   A read that meets passing trouble is tried again.
-//! - The one POST goes through [`Commands`], on a connection of its own. It is never tried again.
+//! - The one POST goes through [`Commands`], on a connection of its own.
+//! - A read, or the opening of that connection, is tried again when its failure may pass. The POST
+//!   itself never is.
 
 mod batch;
 mod command;
+mod download;
+mod failure;
 mod loose;
 mod reply;
 mod retry;
+mod socket;
+mod trace;
 mod tunnel;
 mod width;
 
-pub use batch::{Answers, Batch, Deliver, Read, Reads, Ticket, url};
+pub use batch::{Answers, Batch, Deliver, Get, Read, Reads, Ticket, url};
 pub use command::{CommandRoute, Commands, Connection};
+pub use failure::{Cause, Failure};
 pub use loose::{Item, List, Loose};
 pub use reply::Reply;
-pub use retry::{Attempts, Failure, read_with_retries};
+pub use retry::{Attempts, connect_with_retries, read_with_retries};
+pub use trace::Trace;
 pub use tunnel::Tunnel;

@@ -91,7 +91,16 @@ pub struct List<'a>(#[serde(borrow)] &'a RawValue);
 impl<'a> List<'a> {
     /// Visits the items one at a time. `None` when this is no array.
     pub fn for_each(self, visit: impl FnMut(Item<'a>)) -> Option<()> {
-        serde_json::Deserializer::from_str(self.0.get()).deserialize_seq(EachItem(visit)).ok()
+        // serde's error would quote a string that stands here, at up to six times its size.
+        let json = Some(self.0.get()).filter(|json| json.starts_with('['))?;
+        serde_json::Deserializer::from_str(json).deserialize_seq(EachItem(visit)).ok()
+    }
+
+    /// Its item, if it is an array of exactly one.
+    pub fn only(self) -> Option<Item<'a>> {
+        let (mut last, mut count) = (None, 0);
+        self.for_each(|item| (last, count) = (Some(item), count + 1))?;
+        last.filter(|_| count == 1)
     }
 }
 

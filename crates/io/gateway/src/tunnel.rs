@@ -1,24 +1,21 @@
-//! The real network, for reading.
+//! The settings of the real network, which reads and the command share.
 
-use std::io::{self, ErrorKind, Read};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::io::ErrorKind;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
-use charge_types::{Code, Result, limits};
+use charge_types::{Code, Result};
 use ureq::config::Config;
-use ureq::http::{Response, Uri};
+use ureq::http::Uri;
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
 use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
-use ureq::{Agent, Body, Error, Proxy};
+use ureq::{Agent, Error, Proxy};
 
-use crate::width::{LargeReplies, Turn, reads_at_once};
-use crate::{Attempts, Deliver, Failure, Reads, Reply, read_with_retries};
+use crate::failure::classify;
+use crate::width::{LargeReplies, reads_at_once};
+use crate::{Cause, Failure, Trace};
 
-/// A reply up to this size is read at once. A larger one waits for its turn.
-const SMALL_REPLY_BYTES: usize = 512 << 10;
 /// A quarter of the default, since there may be 64 of these threads.
 pub(crate) const STACK_BYTES: usize = 512 << 10;
 
@@ -26,10 +23,12 @@ pub(crate) const STACK_BYTES: usize = 512 << 10;
 pub struct Tunnel {
     pub(crate) config: Config,
     pub(crate) address: GatewayAddress,
+    pub(crate) pool: Agent,
+    pub(crate) width: usize,
+    pub(crate) large_replies: LargeReplies,
     proxy: Proxy,
-    pool: Agent,
-    width: usize,
-    large_replies: LargeReplies,
+    tracer: Option<fn(&Trace<'_>)>,
+    last_cause: Mutex<Option<Cause>>,
 }
 
 impl Tunnel {
@@ -79,20 +78,52 @@ impl Tunnel {
             .user_agent(concat!("nanoclaw-charge/", env!("CARGO_PKG_VERSION"), " (gzip)"))
             .build();
         let pool = Agent::with_parts(config.clone(), DefaultConnector::new(), address.clone());
-        Ok(Self { config, address, proxy, pool, width, large_replies: LargeReplies::default() })
+        Ok(Self {
+            config,
+            address,
+            pool,
+            width,
+            large_replies: LargeReplies::new(),
+            proxy,
+            tracer: None,
+            last_cause: Mutex::default(),
+        })
+    }
+
+    /// Has `tracer` told of each request as it ends.
+    #[must_use]
+    pub fn traced_by(self, tracer: Option<fn(&Trace<'_>)>) -> Self {
+        Self { tracer, ..self }
+    }
+
+    /// The cause of the latest `gateway_unreachable`, if there was one.
+    pub fn why_unreachable(&self) -> Option<Cause> {
+        *self.last_cause.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn note(&self, trace: &Trace<'_>) {
+        if let Err(Failure::Unreachable(cause)) = trace.outcome {
+            *self.last_cause.lock().unwrap_or_else(PoisonError::into_inner) = Some(cause);
+        }
+        if let Some(tracer) = self.tracer {
+            tracer(trace);
+        }
     }
 
     /// Looks the gateway's name up, unless that has been done.
-    fn find_gateway(&self, timeout: Duration) -> Result<(), Failure> {
+    pub(crate) fn find_gateway(&self, timeout: Duration) -> Result<(), Failure> {
         if self.address.0.get().is_none() {
             let timeout = NextTimeout { after: timeout.into(), ..NextTimeout::default() };
             let found = DefaultResolver::default().resolve(self.proxy.uri(), &self.config, timeout);
             let addresses = found.map_err(|error| match error {
                 // The lookup runs on a thread, and this is how starting one fails.
                 Error::Io(error) if error.kind() == ErrorKind::WouldBlock => {
-                    Failure::Final(Code::MemoryLimit)
+                    Failure::Limit(Code::MemoryLimit)
                 }
-                other => classify(other),
+                other => match classify(other) {
+                    Failure::Unreachable(_) => Failure::Unreachable(Cause::NameUnknown),
+                    limit @ Failure::Limit(_) => limit,
+                },
             })?;
             self.address.0.get_or_init(|| addresses);
         }
@@ -108,108 +139,5 @@ pub(crate) struct GatewayAddress(Arc<OnceLock<ResolvedSocketAddrs>>);
 impl Resolver for GatewayAddress {
     fn resolve(&self, _: &Uri, _: &Config, _: NextTimeout) -> Result<ResolvedSocketAddrs, Error> {
         self.0.get().cloned().ok_or(Error::HostNotFound)
-    }
-}
-
-/// ureq's errors can hold a URL, so only a fixed code leaves here.
-pub(crate) fn classify(error: Error) -> Failure {
-    match error {
-        Error::Timeout(_) => Failure::Final(Code::ProviderTimeout),
-        Error::BodyExceedsLimit(_) => Failure::Final(Code::ReplyTooLarge),
-        // The gateway refused the tunnel.
-        Error::ConnectProxyFailed(reason) if reason.contains("responded") => {
-            Failure::Final(Code::GatewayUnreachable)
-        }
-        Error::Io(error) => match Code::of_process_limit(&error) {
-            Some(code) => Failure::Final(code),
-            // This is how rustls reports a certificate that the gateway's CA did not sign.
-            None if error.kind() == ErrorKind::InvalidData => {
-                Failure::Final(Code::GatewayUnreachable)
-            }
-            None => Failure::Broken,
-        },
-        _ => Failure::Broken,
-    }
-}
-
-/// Reads a response's body. `before_large` runs once the body has proved not to be small.
-pub(crate) fn receive(
-    response: Response<Body>,
-    before_large: impl FnOnce() -> Result<(), Failure>,
-) -> Result<Reply, Failure> {
-    let failed = |error: io::Error| classify(error.into());
-    let (head, body) = response.into_parts();
-    // One byte more than is allowed, to tell the largest reply from one that is too large.
-    let most = limits::REPLY_BYTES + 1;
-    let mut reader = body.into_with_config().limit(most as u64).reader();
-    let mut body = Vec::new();
-    (&mut reader).take(SMALL_REPLY_BYTES as u64).read_to_end(&mut body).map_err(failed)?;
-    if body.len() == SMALL_REPLY_BYTES {
-        before_large()?;
-        let rest = most - body.len();
-        body.try_reserve_exact(rest).map_err(|_| Failure::Final(Code::MemoryLimit))?;
-        reader.take(rest as u64).read_to_end(&mut body).map_err(failed)?;
-    }
-    if body.len() > limits::REPLY_BYTES {
-        return Err(Failure::Final(Code::ReplyTooLarge));
-    }
-    let header = |name: &str| head.headers.get(name)?.to_str().ok();
-    Ok(Reply::new(head.status.as_u16(), body).with_headers(header))
-}
-
-/// One read in progress.
-struct Download<'a> {
-    tunnel: &'a Tunnel,
-    url: &'a str,
-    started: Instant,
-    /// Held from the moment that the reply proves large until it has been understood.
-    turn: Option<Turn<'a>>,
-}
-
-impl Attempts for Download<'_> {
-    fn get(&mut self, timeout: Duration) -> Result<Reply, Failure> {
-        self.turn = None;
-        let deadline = Instant::now() + timeout;
-        let left = || deadline.saturating_duration_since(Instant::now());
-        self.tunnel.find_gateway(timeout)?;
-        let request = self.tunnel.pool.get(self.url).config().timeout_global(Some(left())).build();
-        receive(request.call().map_err(classify)?, || {
-            let turn = self.tunnel.large_replies.wait_for_turn(left());
-            self.turn = Some(turn.ok_or(Failure::Final(Code::ProviderTimeout))?);
-            Ok(())
-        })
-    }
-
-    fn pause(&mut self, duration: Duration) {
-        thread::sleep(duration);
-    }
-
-    fn elapsed(&self) -> Duration {
-        self.started.elapsed()
-    }
-}
-
-impl Reads for Tunnel {
-    fn get_all(&self, urls: &[String], budget: Duration, deliver: &Deliver<'_>) {
-        let (started, next) = (Instant::now(), AtomicUsize::new(0));
-        // One lookup now spares each thread its own. If it fails, the reads try again and say why.
-        let _ = self.find_gateway(budget.min(limits::READ / 10));
-        let work = || {
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(url) = urls.get(index) else { break };
-                let mut download =
-                    Download { tunnel: self, url, started: Instant::now(), turn: None };
-                let left = budget.saturating_sub(started.elapsed());
-                deliver(index, read_with_retries(&mut download, left));
-            }
-        };
-        thread::scope(|scope| {
-            for _ in 1..urls.len().min(self.width) {
-                // A thread that cannot start leaves its share to the others.
-                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-            }
-            work();
-        });
     }
 }

@@ -1,6 +1,6 @@
 //! How much may be in flight at once, so that a run stays within its memory and its open files.
 
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rustix::process::{Resource, getrlimit};
@@ -13,7 +13,7 @@ const OTHER_FILES: u64 = 32;
 const OTHER_ADDRESS_SPACE: u64 = 256 << 20;
 /// glibc's allocator reserves this much address space for each thread.
 const ADDRESS_SPACE_PER_THREAD: u64 = 64 << 20;
-/// How many large replies may be in memory at once.
+/// How many large replies may be downloaded at once.
 const LARGE_REPLIES: usize = 2;
 
 /// How many reads fit side by side within this process's limits.
@@ -26,35 +26,42 @@ pub(crate) fn reads_at_once() -> usize {
     by_files.min(by_memory).clamp(1, MOST_READS) as usize
 }
 
-/// Makes large replies take turns.
-#[derive(Default)]
+/// Makes large replies take turns at a few buffers. These are never freed, because glibc would
+/// keep a freed one for the thread that had it, and there are many threads.
 pub(crate) struct LargeReplies {
-    in_memory: Mutex<usize>,
-    one_was_dropped: Condvar,
+    idle: Mutex<Vec<Vec<u8>>>,
+    one_came_back: Condvar,
 }
 
-/// The right to hold one large reply, until this is dropped.
-pub(crate) struct Turn<'a>(&'a LargeReplies);
+/// The use of one buffer, until this is dropped.
+pub(crate) struct Turn<'a> {
+    lender: &'a LargeReplies,
+    pub(crate) buffer: Vec<u8>,
+}
 
 impl LargeReplies {
+    pub(crate) fn new() -> Self {
+        Self { idle: Mutex::new(vec![Vec::new(); LARGE_REPLIES]), one_came_back: Condvar::new() }
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Vec<u8>>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// `None` when no turn comes in time.
     pub(crate) fn wait_for_turn(&self, timeout: Duration) -> Option<Turn<'_>> {
-        let in_memory = self.in_memory.lock().unwrap_or_else(PoisonError::into_inner);
-        let (mut in_memory, wait) = self
-            .one_was_dropped
-            .wait_timeout_while(in_memory, timeout, |count| *count >= LARGE_REPLIES)
+        let (mut idle, _) = self
+            .one_came_back
+            .wait_timeout_while(self.idle(), timeout, |idle| idle.is_empty())
             .unwrap_or_else(PoisonError::into_inner);
-        if wait.timed_out() {
-            return None;
-        }
-        *in_memory += 1;
-        Some(Turn(self))
+        Some(Turn { lender: self, buffer: idle.pop()? })
     }
 }
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        *self.0.in_memory.lock().unwrap_or_else(PoisonError::into_inner) -= 1;
-        self.0.one_was_dropped.notify_one();
+        self.buffer.clear();
+        self.lender.idle().push(std::mem::take(&mut self.buffer));
+        self.lender.one_came_back.notify_one();
     }
 }

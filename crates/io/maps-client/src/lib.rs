@@ -4,34 +4,35 @@
 use std::time::Duration;
 
 use charge_types::{Code, Place, Road};
-use gateway::{Loose, Read};
+use gateway::{List, Loose, Read, Reply};
 use serde::Deserialize;
 
 const MATRIX: &str = "https://maps.googleapis.com/maps/api/distancematrix/json";
 
 #[derive(Deserialize)]
-struct Matrix {
-    status: String,
-    /// Exactly one row of one element: more would mean that a place was split.
-    rows: [Row; 1],
+struct Matrix<'a> {
+    status: Loose<String>,
+    #[serde(borrow)]
+    rows: Option<List<'a>>,
 }
 
 #[derive(Deserialize)]
-struct Row {
-    elements: [Element; 1],
+struct Row<'a> {
+    #[serde(borrow)]
+    elements: List<'a>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Element {
-    status: String,
-    distance: Option<Measure>,
-    #[serde(default)]
+    status: Loose<String>,
+    distance: Loose<Measure>,
     duration: Loose<Measure>,
 }
 
 #[derive(Deserialize)]
 struct Measure {
-    value: f64,
+    value: Loose<f64>,
 }
 
 /// The road from one place to another, for one billed element. `None` for a place that Maps would
@@ -51,18 +52,28 @@ pub fn road(origin: &Place, destination: &Place) -> Option<Read<Road>> {
         Read::new(gateway::url(MATRIX, &query), |reply| {
             reply.ok().and_then(understand).ok_or(Code::MapsUnavailable)
         })
+        .named("distancematrix")
+        .tried_again_if(says_try_later)
+    })
+}
+
+fn says_try_later(reply: &Reply) -> bool {
+    reply.ok().is_some_and(|Matrix { status, .. }| {
+        matches!(status.text(), Some("UNKNOWN_ERROR" | "OVER_QUERY_LIMIT"))
     })
 }
 
 /// Failures arrive as HTTP 200, so both statuses decide.
-fn understand(Matrix { status, rows: [Row { elements: [element] }] }: Matrix) -> Option<Road> {
-    match (status.as_str(), element.status.as_str()) {
+fn understand(Matrix { status, rows }: Matrix<'_>) -> Option<Road> {
+    // More than one row or element would mean that a place was split.
+    let row: Row<'_> = rows?.only()?.read().get()?;
+    let element: Element = row.elements.only()?.read().get()?;
+    let value = |measure: Loose<Measure>| measure.get()?.value.get();
+    match (status.text()?, element.status.text()?) {
         ("OK", "OK") => Some(Road::Found {
-            km: Some(element.distance?.value / 1000.0).filter(|km| *km >= 0.0)?,
-            duration: element
-                .duration
-                .get()
-                .and_then(|seconds| Duration::try_from_secs_f64(seconds.value).ok()),
+            km: Some(value(element.distance)? / 1000.0).filter(|km| *km >= 0.0)?,
+            duration: value(element.duration)
+                .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
         }),
         ("OK", "ZERO_RESULTS" | "MAX_ROUTE_LENGTH_EXCEEDED") => Some(Road::Impassable),
         ("OK", "NOT_FOUND") => Some(Road::PlaceUnknown),

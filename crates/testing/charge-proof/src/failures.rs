@@ -64,18 +64,26 @@ pub(crate) fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
 pub(crate) fn any(rng: &mut Rng) -> (&'static str, &'static str, Vec<Act>) {
     let (read, calendar) = (pick(rng, &TESSIE_READS), pick(rng, &["/events", "/events/"]));
     let anywhere = pick(rng, &["", read, read, calendar, "distancematrix"]);
-    let (kind, matching, act) = match rng.u32(..12) {
+    let (kind, matching, act) = match rng.u32(..15) {
         0 | 1 => ("gateway refusal", anywhere, gateway(rng)),
         2 | 3 => ("broken transport", anywhere, transport(rng)),
         4 => ("Tessie error", read, Act::error(pick(rng, &TESSIE))),
         5 | 6 => {
             let (code, domain, reason) = pick(rng, &CALENDAR);
-            let cause = json!({ "domain": domain, "reason": reason, "message": PROSE });
-            let error = json!({ "errors": [cause], "code": code, "message": PROSE });
-            ("Calendar error", calendar, Act::json(code, &json!({ "error": error })))
+            ("Calendar error", calendar, Act::calendar(code, domain, reason))
         }
-        7 => ("Maps error", "distancematrix", Act::json(200, &maps(rng))),
+        7 => ("Maps error", "distancematrix", maps(rng)),
         8 | 9 => odd_reply(rng),
+        10 => {
+            let busy = pick(rng, &[Act::error(429), Act::gateway(503, "gateway_restarting")]);
+            let wait = Act::retry_after(pick(rng, &[0, 2, 9, 3_600]));
+            return ("asked to wait", anywhere, vec![wait, busy]);
+        }
+        11 => {
+            let route = pick(rng, &["/location", "/consumption", "/events/"]);
+            ("one route denied", route, Act::gateway(403, "blocked_by_policy"))
+        }
+        12 => ("502 to CONNECT", anywhere, Act::NoTunnel),
         _ => return ("command failure", "POST", command(rng)),
     };
     (kind, matching, vec![act])
@@ -101,11 +109,12 @@ fn transport(rng: &mut Rng) -> Act {
     }
 }
 
-fn maps(rng: &mut Rng) -> Value {
+fn maps(rng: &mut Rng) -> Act {
     if rng.bool() {
-        return json!({ "status": pick(rng, &MAPS), "error_message": PROSE, "rows": [] });
+        return Act::maps(pick(rng, &MAPS));
     }
-    json!({ "status": "OK", "rows": [{ "elements": [{ "status": pick(rng, &MAPS_ELEMENT) }] }] })
+    let element = json!({ "status": pick(rng, &MAPS_ELEMENT) });
+    Act::json(200, &json!({ "status": "OK", "rows": [{ "elements": [element] }] }))
 }
 
 fn odd_reply(rng: &mut Rng) -> (&'static str, &'static str, Act) {

@@ -9,7 +9,7 @@ use charge_sim::Watcher;
 use charge_types::{Clock, Code, Hex32, Ids, Refusal, Result, Timestamp};
 use chrono::TimeDelta;
 use gate_store::{Lock, Placement, ReadDisk, WriteDisk};
-use gateway::{Commands, Connection, Deliver, Reads, Reply};
+use gateway::{Commands, Connection, Deliver, Get, Reads, Reply};
 use nanoclaw_host::{Host, MainGroup, Outbox, Registry};
 use stop_signals::StopSignals;
 
@@ -266,7 +266,8 @@ impl Ids for Rig {
 }
 
 impl Reads for Rig {
-    fn get_all(&self, urls: &[String], budget: Duration, deliver: &Deliver<'_>) {
+    fn get_all(&self, gets: &[Get], budget: Duration, deliver: &Deliver<'_>) {
+        let urls: &Vec<_> = &gets.iter().map(|get| get.url.clone()).collect();
         let mut machine = self.machine();
         let results: Vec<_> =
             urls.iter().map(|url| machine.point(Purpose::Other, format_args!("{url}"))).collect();
@@ -275,7 +276,7 @@ impl Reads for Rig {
         }
         // The world answers in order.
         let replies = Mutex::new(Vec::new());
-        self.world.get_all(urls, budget, &|_, reply| replies.lock().unwrap().push(reply));
+        self.world.get_all(gets, budget, &|_, reply| replies.lock().unwrap().push(reply));
         let mut replies = replies.into_inner().unwrap();
         for ((reply, result), url) in replies.iter_mut().zip(results).zip(urls) {
             if result != CallResult::Works {

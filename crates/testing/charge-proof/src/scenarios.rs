@@ -72,7 +72,7 @@ impl Scenario {
                 change(&rig, &|world| world.advance_to(1, "17:00"));
             }
             Self::CheckpointRecovery => {
-                change(&rig, &|world| world.tunnel_faults.push_back(TunnelFault::Refused));
+                change(&rig, &|world| world.tunnel_faults.push_back(TunnelFault::Closed));
                 poll(&rig)?;
             }
             Self::ReadbackRecovery => {

@@ -66,7 +66,8 @@ pub(crate) fn strike(machine: &mut Machine, world: &mut World, rng: &mut Rng) {
             "power cut between runs"
         }
         38 | 39 => {
-            world.tunnel_faults.push_back(pick(rng, &[TunnelFault::Refused, TunnelFault::Closed]));
+            let fault = pick(rng, &[TunnelFault::Refused, TunnelFault::Closed]);
+            world.tunnel_faults.extend(vec![fault; pick(rng, &[1, 3])]);
             "the command's tunnel fails"
         }
         40 => {

@@ -12,6 +12,11 @@ use crate::PROSE;
 pub enum Act<Change> {
     /// This answer comes in the provider's place, and the provider never sees the request.
     Reply(u16, Vec<u8>),
+    /// The answer has this header too, whether the provider or another rule gives it.
+    Header(&'static str, String),
+    /// The request needs a new tunnel, and the gateway answers its CONNECT with 502. On loopback,
+    /// the old tunnel closes and the next CONNECT of any request is refused.
+    NoTunnel,
     /// The provider acts, and its JSON is changed.
     Patch(Arc<dyn Fn(&mut Value) + Send + Sync>),
     /// The world changes just before the request arrives.
@@ -44,6 +49,25 @@ impl<Change> Act<Change> {
         Self::json(status, &json!({ "error": error, "message": PROSE }))
     }
 
+    /// Calendar's own error.
+    pub fn calendar(status: u16, domain: &str, reason: &str) -> Self {
+        let cause = json!({ "domain": domain, "reason": reason, "message": PROSE });
+        Self::json(
+            status,
+            &json!({ "error": { "errors": [cause], "code": status, "message": PROSE } }),
+        )
+    }
+
+    /// A failure of Maps, which comes as a 200.
+    pub fn maps(status: &str) -> Self {
+        Self::json(200, &json!({ "status": status, "error_message": PROSE, "rows": [] }))
+    }
+
+    /// The header that asks for a wait of this many seconds.
+    pub fn retry_after(seconds: u64) -> Self {
+        Self::Header("retry-after", seconds.to_string())
+    }
+
     /// See [`Act::Patch`].
     pub fn patch(change: impl Fn(&mut Value) + Send + Sync + 'static) -> Self {
         Self::Patch(Arc::new(change))
@@ -53,7 +77,7 @@ impl<Change> Act<Change> {
 /// What happens to a new connection, before any request is made on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TunnelFault {
-    /// The gateway answers CONNECT with 502.
+    /// The gateway answers CONNECT with 502. It takes three of these to use up a command's tries.
     Refused,
     /// It opens, through TLS, and the gateway closes it at once.
     Closed,

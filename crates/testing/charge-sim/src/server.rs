@@ -150,6 +150,10 @@ fn serve(mut client: TcpStream, world: &Shared, tls: Arc<ServerConfig>) -> io::R
         let (stream, endless) = (tunnel.get_mut(), b"HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n");
         let (chunk, pause) = match wire {
             Wire::Closed => return Ok(()),
+            Wire::NoTunnel => {
+                world.lock().tunnel_faults.push_back(TunnelFault::Refused);
+                return Ok(());
+            }
             Wire::Reply { status, headers, body } => {
                 let headers: String =
                     headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();

@@ -42,6 +42,7 @@ impl Act {
 /// What goes back on the wire, after a delay.
 pub(crate) enum Wire {
     Reply { status: u16, headers: Vec<(&'static str, String)>, body: Vec<u8> },
+    NoTunnel,
     Closed,
     Trickle,
     Flood,
@@ -243,7 +244,7 @@ impl World {
         if self.follows_real_clock { self.now } else { self.now + self.host_clock_ahead }
     }
 
-    fn reply(&self, status: u16, body: Vec<u8>) -> Wire {
+    fn reply(&self, status: u16, body: Vec<u8>, acts: &[Act]) -> Wire {
         // A binary reads the real clock, which cannot be moved, so there the `Date` moves instead.
         let date = if self.follows_real_clock {
             Timestamp::from(SystemTime::now()) - self.host_clock_ahead
@@ -252,7 +253,11 @@ impl World {
         };
         let date =
             self.sends_date.then(|| ("date", date.format("%a, %d %b %Y %T GMT").to_string()));
-        Wire::Reply { status, headers: date.into_iter().collect(), body }
+        let added = acts.iter().filter_map(|act| match act {
+            Act::Header(name, value) => Some((*name, value.clone())),
+            _ => None,
+        });
+        Wire::Reply { status, headers: added.chain(date).collect(), body }
     }
 
     pub(crate) fn exchange(&mut self, method: &str, url: &str) -> (Duration, Wire) {
@@ -267,11 +272,14 @@ impl World {
             match act {
                 Act::Run(change) => change(self),
                 Act::Delay(more) => delay += *more,
-                Act::Reply(status, body) => return (delay, self.reply(*status, body.clone())),
+                Act::Reply(status, body) => {
+                    return (delay, self.reply(*status, body.clone(), &acts));
+                }
                 Act::Drop => return (delay, Wire::Closed),
                 Act::Trickle => return (delay, Wire::Trickle),
                 Act::Flood => return (delay, Wire::Flood),
-                Act::Patch(_) | Act::LoseReply => {}
+                Act::NoTunnel => return (delay, Wire::NoTunnel),
+                Act::Header(..) | Act::Patch(_) | Act::LoseReply => {}
             }
         }
         let (status, mut body) = match call.host.as_str() {
@@ -288,6 +296,6 @@ impl World {
             }
         }
         let body = body.to_string().replace(HALF_AN_EMOJI, r"\ud83d");
-        (delay, self.reply(status, body.into()))
+        (delay, self.reply(status, body.into(), &acts))
     }
 }

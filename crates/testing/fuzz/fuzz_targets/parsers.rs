@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use charge_types::{Entry, Timestamp, Vin};
 use gate_records::{ChargeRecord, Journal, NoticeRecord, Record};
-use gateway::{Deliver, Reads, Reply};
+use gateway::{Deliver, Get, Reads, Reply};
 
 /// The names of the samples that seed the corpus, since a record must be under its own name.
 static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
@@ -25,7 +25,7 @@ static MEMORY_POLICY: LazyLock<memory_budget::Policy> = LazyLock::new(|| {
 struct Answering<'a>(&'a [u8]);
 
 impl Reads for Answering<'_> {
-    fn get_all(&self, _: &[String], _: Duration, deliver: &Deliver<'_>) {
+    fn get_all(&self, _: &[Get], _: Duration, deliver: &Deliver<'_>) {
         let reply = Reply::new(200, self.0.to_vec()).with_headers(|_| str::from_utf8(self.0).ok());
         deliver(0, Ok(reply));
     }

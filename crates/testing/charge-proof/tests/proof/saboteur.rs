@@ -7,7 +7,7 @@ use charge_survey::Sources;
 use charge_types::{Clock, Code, Hex32, Refusal, Result};
 use charge_workflow::{Effects, RefusedPoll, Report};
 use gate_store::{Lock, Placement, ReadDisk, WriteDisk};
-use gateway::{Commands, Connection, Deliver, Reads, Reply};
+use gateway::{Commands, Connection, Deliver, Get, Reads, Reply};
 use nanoclaw_host::{Host, MainGroup, Outbox, Registry};
 use serde_json::{Value, json};
 
@@ -126,10 +126,10 @@ impl Host for Outside<'_> {
 }
 
 impl Reads for Outside<'_> {
-    fn get_all(&self, urls: &[String], budget: Duration, deliver: &Deliver<'_>) {
-        let (how, has_rereads) = (self.how, urls.iter().any(|url| url.contains("/events/")));
-        self.network.get_all(urls, budget, &|index, mut reply| {
-            let url = &urls[index];
+    fn get_all(&self, gets: &[Get], budget: Duration, deliver: &Deliver<'_>) {
+        let (how, has_rereads) = (self.how, gets.iter().any(|get| get.url.contains("/events/")));
+        self.network.get_all(gets, budget, &|index, mut reply| {
+            let url = &gets[index].url;
             if how == Sabotage::CancelEveryDrive && has_rereads && url.contains("/events") {
                 // As a listing, this is an empty one.
                 let id = url.split('?').next().unwrap().rsplit('/').next();
