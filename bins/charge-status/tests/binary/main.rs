@@ -9,6 +9,7 @@ mod forecast;
 mod history;
 mod plan;
 mod status;
+mod upgrade;
 
 use charge_sim::{Run, Sim};
 use charge_workflow::Report;
