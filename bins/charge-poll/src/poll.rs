@@ -1,9 +1,9 @@
 //! Running one poll, noting it in the history, and printing its result.
 
-use charge_cli::{Exit, Live, Output, Printout, System};
+use charge_cli::{Exit, Live, Output, Printout, System, print_partial};
 use charge_survey::{Authority, Sources};
 use charge_types::{Clock, Code, Day, Refusal, Result};
-use charge_workflow::{Report, poll};
+use charge_workflow::{Notice, Report, poll};
 use nanoclaw_host::{Config, Host};
 use poll_history::{History, PollResult, Recorder};
 
@@ -57,7 +57,9 @@ pub(crate) fn run(config: &Config, caller: Option<&str>, audience: Audience) -> 
             print_for_person(&report, refusal.as_ref(), once_a_day)?;
         }
         Audience::Program | Audience::Handler => {
+            let has_outcome = !report.items.is_empty() || report.notice != Notice::None;
             match &refusal {
+                Some(refusal) if has_outcome => print_partial(refusal, &report)?,
                 Some(refusal) => Output::Json.print_refusal(refusal)?,
                 None => Output::Json.answer(&report, |_, _| {})?,
             }

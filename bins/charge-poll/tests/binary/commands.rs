@@ -56,6 +56,26 @@ fn a_hold_exits_3_and_a_refusal_1_each_with_a_next_step() {
     assert_eq!(run(&sim, &["--now"]).code, Some(2));
 }
 
+#[test]
+fn a_refused_poll_keeps_its_outcomes_beside_the_error() {
+    let sim = booked();
+    // The raise is accepted, and the poll ends before it shows.
+    sim.world().once("POST", 1, Act::run(|world| world.always("/state", Act::error(404))));
+    crate::stops::signal_during(&sim, "KILL", "/state", 3);
+    sim.world().rules.clear();
+    sim.world().always("events?", Act::gateway(403, "blocked_by_policy"));
+    let refused = run(&sim, &["--json"]);
+    let (reply, partial) = (refused.json(), &refused.json()["partial"]);
+    assert_eq!(
+        json!([refused.code, reply["error"]["code"], reply["data"], partial["schema_version"]]),
+        json!([1, "gateway_denied", null, 1])
+    );
+    assert_eq!(json!([partial["changed"], partial["items"][0]["vehicle"]]), json!([1, "Belka"]));
+
+    sim.host.enroll("evening_hour", "19");
+    assert_eq!(run(&sim, &["--json"]).json().get("partial"), None);
+}
+
 fn task(id: char, payload: Value) -> Value {
     json!({ "type": "tessie_charge_request", "requestId": id.to_string().repeat(32), "sessionName": "maintenance", "payload": payload })
 }

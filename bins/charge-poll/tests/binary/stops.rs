@@ -12,7 +12,7 @@ use crate::{POLL, booked, run};
 
 /// Sends a signal as the `nth` such request arrives, whose answer then takes 0.3 s. It returns the
 /// signal that ended the poll.
-fn signal_during(sim: &Sim, signal: &str, request: &str, nth: usize) -> Option<i32> {
+pub(crate) fn signal_during(sim: &Sim, signal: &str, request: &str, nth: usize) -> Option<i32> {
     let (arrived, arrival) = mpsc::channel();
     sim.world().once(request, nth, Act::run(move |_| arrived.send(()).unwrap()));
     sim.world().once(request, nth, Act::Delay(Duration::from_millis(300)));

@@ -14,7 +14,10 @@ use crate::{Checkout, MainGroup};
 
 const MESSAGES: &str = "messages";
 const RESULTS: &str = "input-default";
-const LOOK_EVERY: Duration = Duration::from_millis(10);
+/// The pause between looks for the result doubles from the first to the last. A host that answers
+/// at once then costs no wait, and the usual one, which takes a second, costs few looks.
+const FIRST_PAUSE: Duration = Duration::from_millis(1);
+const LAST_PAUSE: Duration = Duration::from_millis(32);
 
 /// Sends messages to the owner.
 pub trait Outbox {
@@ -70,6 +73,7 @@ impl Outbox for FileOutbox<'_> {
         let group =
             self.0.group_folder(to).and_then(|group| queue(&group, id, &message).map(|()| group));
         let Ok(group) = group else { return false };
+        let mut pause = FIRST_PAUSE;
         loop {
             if let Some(result) = take_result(&group, id) {
                 // The host writes `stdout` when its send succeeded, and `error` when it failed.
@@ -78,7 +82,8 @@ impl Outbox for FileOutbox<'_> {
             if clock.until(deadline).is_zero() {
                 return false;
             }
-            clock.sleep(LOOK_EVERY);
+            clock.sleep(pause.min(clock.until(deadline)));
+            pause = LAST_PAUSE.min(pause * 2);
         }
     }
 }

@@ -6,4 +6,4 @@ mod live;
 mod output;
 
 pub use live::{Live, System};
-pub use output::{Exit, Output, Printout, parse_args};
+pub use output::{Exit, Output, Printout, parse_args, print_partial};

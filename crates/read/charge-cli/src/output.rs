@@ -112,6 +112,15 @@ fn print_json(reply: impl Serialize) -> Result<()> {
     write(io::stdout(), &(json.map_err(|error| Code::OutputFailed.at(error))? + "\n"))
 }
 
+fn error(refusal: &Refusal) -> serde_json::Value {
+    json!({ "code": refusal.code, "message": refusal.to_string() })
+}
+
+/// Prints a refusal as JSON, and beside it what had been done by then.
+pub fn print_partial(refusal: &Refusal, done: &impl Serialize) -> Result<()> {
+    print_json(json!({ "error": error(refusal), "partial": versioned(done) }))
+}
+
 impl Output {
     /// The choice made by `--json`.
     pub fn new(json: bool) -> Self {
@@ -143,8 +152,7 @@ impl Output {
     pub fn print_refusal(self, refusal: &Refusal) -> Result<()> {
         // When it is stdout that has failed, only stderr is left to say so.
         if self == Self::Json && refusal.code != Code::OutputFailed {
-            let error = json!({ "code": refusal.code, "message": refusal.to_string() });
-            return print_json(json!({ "error": error }));
+            return print_json(json!({ "error": error(refusal) }));
         }
         let mut printout = Printout::default();
         printout.refusal(refusal);
