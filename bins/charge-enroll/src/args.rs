@@ -28,6 +28,10 @@ pub(crate) struct Args {
     #[arg(long)]
     pub(crate) json: bool,
 
+    /// Tell each request's route, status, tries and time on stderr
+    #[arg(long)]
+    pub(crate) verbose: bool,
+
     /// The limit that the cars have on ordinary days, from 50 to 100 [default: as before]
     #[arg(long, value_name = "N", group = "source", value_parser = clap::value_parser!(u8).range(50..=100))]
     pub(crate) daily_limit: Option<u8>,

@@ -37,7 +37,7 @@ fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<Exit> {
-    let live = Live::open(&Config::load(args.config.as_deref())?)?;
+    let live = Live::open(&Config::load(args.config.as_deref())?, args.verbose)?;
     let present = PresentPolicy::read(live.sources().store())?;
     if let Some(file) = &args.from {
         return enroll(args, &live, present, &file.to_string_lossy(), &read(file)?, false);

@@ -38,6 +38,15 @@ groups:
           summary: A car's automation has stopped.
           description: Run `charge-status` for the cause. `charge-enroll` starts it again.
 
+      - alert: ChargeLimitOverdue
+        # A week, since a car that is away on a trip rightly keeps its limit until it is home.
+        expr: nanoclaw_charge_limit_overdue_seconds > 7 * 24 * 3600
+        labels:
+          severity: warning
+        annotations:
+          summary: A car's limit is still raised a week after its last drive, which wears the battery.
+          description: Run `charge-status`. If the car is at home, check home_saved_locations.
+
       - alert: ChargeStatusUnreadable
         expr: nanoclaw_charge_up == 0 or absent(nanoclaw_charge_up)
         for: 20m

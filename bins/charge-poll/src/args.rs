@@ -26,7 +26,11 @@ pub(crate) struct Args {
     #[arg(long, global = true)]
     pub(crate) json: bool,
 
-    /// Print each hold or refusal only once a day, so that cron does not mail it every 15 minutes
+    /// Tell each request's route, status, tries and time on stderr
+    #[arg(long, global = true)]
+    pub(crate) verbose: bool,
+
+    /// Print the same words only once a day, so that cron does not mail them every 15 minutes
     #[arg(long)]
     pub(crate) quiet: bool,
 

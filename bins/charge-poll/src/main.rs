@@ -4,59 +4,85 @@
 mod args;
 mod effects;
 mod poll;
+mod quiet;
 mod show;
 
 use std::io::{self, Read};
 use std::process::ExitCode;
 
-use charge_cli::{Exit, Live, Output, Printout, parse_args};
+use charge_cli::{Exit, Live, Output, Printout, parse_args, refusal_line};
 use charge_survey::{Authority, Counts, Sources, estimate};
-use charge_types::{Code, Limit, Result};
-use charge_workflow::{ManualOutcome, Request, set_limit};
+use charge_types::{Code, Limit, Refusal, Result};
+use charge_workflow::{Manual, ManualOutcome, Request, set_limit};
 use nanoclaw_host::Config;
+use stop_signals::{Postponed, ProcessSignals, StopSignals};
 
 use crate::args::{Args, Command};
 use crate::effects::with_effects;
-use crate::poll::Audience;
+use crate::quiet::Memory;
 
 fn main() -> ExitCode {
     let args: Args = match parse_args() {
         Ok(args) => args,
         Err(exit) => return exit.into(),
     };
-    let output = Output::new(args.json);
-    let result = match &args.command {
-        None => Config::load(args.config.as_deref()).and_then(|config| {
-            let audience =
-                if args.json { Audience::Program } else { Audience::Person { quiet: args.quiet } };
-            poll::run(&config, None, audience)
-        }),
-        // The host's handler reads the reply, whatever it says, so only a lost reply is a failure.
-        Some(Command::Request { source }) => match serve(&args, source) {
-            Err(refusal) if refusal.code != Code::OutputFailed => {
-                Output::Json.print_refusal(&refusal)
-            }
-            served => served,
-        }
-        .map(|()| Exit::Done),
-        Some(Command::SetLimit { vehicle, percent, confirm }) => {
-            set_limit_by_hand(&args, vehicle, *percent, confirm)
-        }
+    let signals = ProcessSignals::install();
+    let exit = match &signals {
+        Ok(signals) => run(&args, signals),
+        Err(refusal) => Err(refusal.clone()),
     };
-    result.unwrap_or_else(|refusal| output.refuse(&refusal)).into()
+    let exit = exit.unwrap_or_else(|refusal| refuse(&args, &refusal));
+    // A stop signal that had to wait ends the process now that everything has been said.
+    if let Ok(signals) = signals {
+        signals.resume();
+    }
+    exit.into()
 }
 
-fn serve(args: &Args, source: &str) -> Result<()> {
-    let config = Config::load(args.config.as_deref())?;
+fn run(args: &Args, signals: &dyn StopSignals) -> Result<Exit> {
+    let config = match Config::load(args.config.as_deref()) {
+        Err(refusal) if args.quiet && !args.json && args.command.is_none() => {
+            quiet::warn(&[refusal_line(&refusal)], Memory::of_bad_config())?;
+            return Ok(Exit::Refused);
+        }
+        loaded => loaded?,
+    };
+    match &args.command {
+        None => poll::run(args, &config, None, signals),
+        Some(Command::Request { source }) => {
+            serve(args, &config, source, signals).map(|()| Exit::Done)
+        }
+        Some(Command::SetLimit { vehicle, percent, confirm }) => {
+            let live = Live::open(&config, args.verbose)?;
+            let manual = set_limit_by_hand(&live, vehicle, *percent, confirm, signals)?;
+            Output::new(args.json).answer(&manual, show::manual)?;
+            Ok(if manual.outcome == ManualOutcome::Accepted { Exit::Done } else { Exit::Held })
+        }
+    }
+}
+
+/// The host's handler reads the reply, whatever it says, so for it only a lost reply is a failure.
+fn refuse(args: &Args, refusal: &Refusal) -> Exit {
+    let is_request = matches!(args.command, Some(Command::Request { .. }));
+    if !is_request || refusal.code == Code::OutputFailed {
+        return Output::new(args.json).refuse(refusal);
+    }
+    match Output::Json.print_refusal(refusal) {
+        Ok(()) => Exit::Done,
+        Err(failure) => Output::Text.refuse(&failure),
+    }
+}
+
+fn serve(args: &Args, config: &Config, source: &str, signals: &dyn StopSignals) -> Result<()> {
     let mut task = Vec::new();
     let mut stdin = io::stdin().take(Request::MAX_BYTES as u64 + 1);
     stdin.read_to_end(&mut task).map_err(|_| Code::RequestInvalid)?;
     let question = match Request::parse(&task)? {
-        Request::Poll => return poll::run(&config, Some(source), Audience::Handler).map(drop),
+        Request::Poll => return poll::run(args, config, Some(source), signals).map(drop),
         Request::Status => None,
         Request::Estimate(question) => Some(question),
     };
-    let live = Live::open(&config)?;
+    let live = Live::open(config, args.verbose)?;
     let sources = Sources { caller: Some(source), ..live.sources() };
     match question {
         Some(question) => Output::Json.answer(&estimate(&sources, &question)?, |_, _| {}),
@@ -67,15 +93,18 @@ fn serve(args: &Args, source: &str) -> Result<()> {
     }
 }
 
-fn set_limit_by_hand(args: &Args, vehicle: &str, percent: u8, confirm: &str) -> Result<Exit> {
-    let live = Live::open(&Config::load(args.config.as_deref())?)?;
+fn set_limit_by_hand(
+    live: &Live,
+    vehicle: &str,
+    percent: u8,
+    confirm: &str,
+    signals: &dyn StopSignals,
+) -> Result<Manual> {
     let mut warning = Printout::default();
     warning.warn("A manual limit stops the automation for this car until you run `charge-enroll`.");
     warning.print()?;
     let percent = Limit::new(percent).ok_or(Code::LimitOutOfRange)?;
-    let manual = with_effects(&live, |effects| {
+    with_effects(live, &Postponed(signals), |effects| {
         set_limit(&live.sources(), effects, vehicle, percent, confirm)
-    })?;
-    Output::new(args.json).answer(&manual, show::manual)?;
-    Ok(if manual.outcome == ManualOutcome::Accepted { Exit::Done } else { Exit::Held })
+    })
 }

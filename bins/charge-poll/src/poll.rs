@@ -1,76 +1,59 @@
 //! Running one poll, noting it in the history, and printing its result.
 
-use charge_cli::{Exit, Live, Output, Printout, System, print_partial};
+use charge_cli::{Exit, Live, Output, Printout, System, print_partial, refusal_line};
 use charge_survey::{Authority, Sources};
-use charge_types::{Clock, Code, Day, Refusal, Result};
-use charge_workflow::{Notice, Report, poll};
-use nanoclaw_host::{Config, Host};
+use charge_types::{Clock, Code, Refusal, Result};
+use charge_workflow::{Notice, RefusedPoll, Report, poll};
+use nanoclaw_host::Config;
 use poll_history::{History, PollResult, Recorder};
+use stop_signals::StopSignals;
 
+use crate::args::Args;
 use crate::effects::with_effects;
+use crate::quiet::{self, Memory};
 use crate::show;
 
-/// Who reads the result.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Audience {
-    /// The operator, at a terminal or through cron's mail.
-    Person { quiet: bool },
-    /// A program, which gets JSON.
-    Program,
-    /// The host's handler, which gets JSON for the agent and logs stderr for the operator.
-    Handler,
-}
-
-pub(crate) fn run(config: &Config, caller: Option<&str>, audience: Audience) -> Result<Exit> {
+/// `caller` is the folder of a request from the host's handler.
+pub(crate) fn run(
+    args: &Args,
+    config: &Config,
+    caller: Option<&str>,
+    signals: &dyn StopSignals,
+) -> Result<Exit> {
     // Another group's request is no poll, even if the store could not be opened.
     Authority::require_caller(&config.checkout, caller)?;
-    let mut report = Report::default();
-    let polled = Live::open(config).and_then(|live| {
-        with_effects(&live, |effects| match poll(&Sources { caller, ..live.sources() }, effects) {
-            Ok(done) => {
-                report = done;
-                Ok(())
+    let (report, refusal) = match Live::open(config, args.verbose) {
+        Err(refusal) => (Report::default(), Some(refusal)),
+        Ok(live) => {
+            let sources = Sources { caller, ..live.sources() };
+            match with_effects(&live, signals, |effects| poll(&sources, effects)) {
+                Ok(report) => (report, None),
+                Err(RefusedPoll { refusal, report }) => (*report, Some(refusal)),
             }
-            Err(refused) => {
-                report = *refused.report;
-                Err(refused.refusal)
-            }
-        })
-    });
-    let refusal = polled.err();
-    // The history must never change a poll's result, so its failures are left for `check` to find.
-    let recorder = History::in_state_dir(config.state_dir.as_deref()).and_then(Recorder::new).ok();
-    if let (Some(recorder), Some(result)) = (&recorder, history_entry(&report, refusal.as_ref())) {
-        let _ = recorder.record(System::default().now(), result);
+        }
+    };
+    let refusal = refusal.as_ref();
+    // `--quiet` remembers in the history's folder, so it would repeat this failure at every poll.
+    let unrecorded = record(config, &report, refusal).err().filter(|_| !args.quiet);
+    if !signals.is_requested() {
+        // Printing can block, and a signal must be able to end that.
+        signals.resume();
     }
 
-    match audience {
-        Audience::Person { quiet } => {
-            let has_trouble = refusal.is_some() || report.held > 0;
-            // Without the history or the home zone, everything is printed.
-            let once_a_day = match recorder {
-                Some(recorder) if quiet && has_trouble => {
-                    home_day(config).map(|day| (recorder, day))
-                }
-                _ => None,
-            };
-            print_for_person(&report, refusal.as_ref(), once_a_day)?;
-        }
-        Audience::Program | Audience::Handler => {
-            let has_outcome = !report.items.is_empty() || report.notice != Notice::None;
-            match &refusal {
-                Some(refusal) if has_outcome => print_partial(refusal, &report)?,
-                Some(refusal) => Output::Json.print_refusal(refusal)?,
-                None => Output::Json.answer(&report, |_, _| {})?,
-            }
-            if audience == Audience::Handler {
-                let mut printout = Printout::default();
-                show::troubles(&report, |_, _| true, &mut printout);
-                // The reply is out, and a failure now would make the handler throw it away.
-                let _ = printout.print();
-            }
-        }
+    let mut notes = Printout::default();
+    if caller.is_some() || args.json {
+        print_json(&report, refusal)?;
+    } else {
+        print_for_person(&report, refusal, args.quiet.then_some(config))?;
     }
+    if caller.is_some() {
+        // The handler logs stderr, and its caller hides the reply from the operator.
+        show::troubles(&report, None).iter().for_each(|line| notes.warn(line));
+        show::overrides(&report, &mut notes);
+    }
+    unrecorded.inspect(|failure| notes.refusal(failure));
+    // The result is out, and must stand whatever becomes of these.
+    let _ = notes.print();
     Ok(match refusal {
         Some(_) => Exit::Refused,
         None if report.held > 0 => Exit::Held,
@@ -78,49 +61,47 @@ pub(crate) fn run(config: &Config, caller: Option<&str>, audience: Audience) -> 
     })
 }
 
-/// `None` for a run that was turned away before it became a poll.
-fn history_entry(report: &Report, refusal: Option<&Refusal>) -> Option<PollResult> {
+/// Notes the poll in the history, unless the run was turned away before it became one.
+fn record(config: &Config, report: &Report, refusal: Option<&Refusal>) -> Result<()> {
     let code = refusal.map(|refusal| refusal.code);
-    let is_poll = !matches!(code, Some(Code::Busy | Code::SourceNotMain | Code::ConfigInvalid));
-    is_poll.then(|| PollResult {
+    if matches!(code, Some(Code::Busy | Code::SourceNotMain | Code::ConfigInvalid)) {
+        return Ok(());
+    }
+    let result = PollResult {
         code,
         notice: report.notice,
         notice_text: report.notice_text.clone(),
         items: report.items.clone(),
         names: report.names.iter().map(|(vin, name)| (vin.to_string(), name.clone())).collect(),
-    })
+        charges: report.charges.iter().map(|(vin, percent)| (vin.to_string(), *percent)).collect(),
+    };
+    let recorder = Recorder::new(History::in_state_dir(config.state_dir.as_deref())?)?;
+    recorder.record(System::default().now(), result)
 }
 
-fn home_day(config: &Config) -> Option<Day> {
-    Some(config.checkout.registry().ok()?.home.ok()?.day(System::default().now()))
+fn print_json(report: &Report, refusal: Option<&Refusal>) -> Result<()> {
+    let has_outcome = !report.items.is_empty() || report.notice != Notice::None;
+    match refusal {
+        Some(refusal) if has_outcome => print_partial(refusal, report),
+        Some(refusal) => Output::Json.print_refusal(refusal),
+        None => Output::Json.answer(report, |_, _| {}),
+    }
 }
 
-/// With `once_a_day`, leaves out what has already been printed on that day.
+/// With `quiet`, leaves out what has already been printed today under that config.
 fn print_for_person(
     report: &Report,
     refusal: Option<&Refusal>,
-    once_a_day: Option<(Recorder, Day)>,
+    quiet: Option<&Config>,
 ) -> Result<()> {
-    let mut printed = once_a_day.as_ref().map(|(recorder, day)| recorder.printed(*day));
-    let mut is_new =
-        |car: Option<&str>, code| printed.as_mut().is_none_or(|it| it.is_new(car, code));
     let mut printout = Printout::default();
-    match refusal {
-        Some(refusal) if is_new(None, refusal.code) => printout.refusal(refusal),
-        Some(_) => {}
-        None => show::summary(report, &mut printout),
+    if refusal.is_none() {
+        show::summary(report, &mut printout);
     }
-    // A held plan holds every car, which its own refusal has said.
-    let refused = refusal.map(|refusal| refusal.code);
-    show::troubles(
-        report,
-        |car, code| Some(code) != refused && is_new(Some(car), code),
-        &mut printout,
-    );
+    // Each override is told by one poll only, so a second in the same words is news.
+    show::overrides(report, &mut printout);
     printout.print()?;
-    if let (Some((recorder, _)), Some(printed)) = (once_a_day, printed) {
-        // If this fails, the next poll prints the same again, which is the safe side.
-        let _ = recorder.save_printed(&printed);
-    }
-    Ok(())
+    let mut lines = Vec::from_iter(refusal.map(refusal_line));
+    lines.extend(show::troubles(report, refusal.map(|refusal| refusal.code)));
+    quiet::warn(&lines, quiet.filter(|_| !lines.is_empty()).and_then(Memory::of_polls))
 }

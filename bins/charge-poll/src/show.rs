@@ -24,22 +24,28 @@ pub(crate) fn summary(report: &Report, printout: &mut Printout) {
     }
 }
 
-/// What needs the operator: each hold that `is_wanted`, a new override, and a notice in doubt.
-pub(crate) fn troubles(
-    report: &Report,
-    mut is_wanted: impl FnMut(&str, Code) -> bool,
-    printout: &mut Printout,
-) {
-    let holds = report.items.iter().filter(|item| item.is_held());
-    let holds = holds.filter_map(|item| Some((&item.vehicle, item.code?)));
-    let overrides = report.new_overrides.iter().map(|car| (car, Code::OwnerOverride));
-    for (car, code) in holds.filter(|(car, code)| is_wanted(car, *code)).chain(overrides) {
-        printout.warn(format_args!("{}: {code}: {}", printable(car), code.message()));
-    }
+fn about_car(car: &str, code: Code) -> String {
+    format!("{}: {code}: {}", printable(car), code.message())
+}
+
+/// A line for each hold, and for a notice in doubt. A held plan holds every car, so the code that
+/// the poll's own refusal has `already_told` is left out.
+pub(crate) fn troubles(report: &Report, already_told: Option<Code>) -> Vec<String> {
+    let holds = report.items.iter().filter(|item| item.is_held() && item.code != already_told);
+    let mut lines: Vec<_> =
+        holds.filter_map(|item| Some(about_car(&item.vehicle, item.code?))).collect();
     if report.notice == Notice::Uncertain {
-        printout.warn(
-            "The host did not confirm tonight's notice, and it is never resent. Check that the host is running.",
+        lines.push(
+            "The host did not confirm tonight's notice, and it is never resent. Check that the host is running.".into(),
         );
+    }
+    lines
+}
+
+/// The overrides that this poll was the first to see.
+pub(crate) fn overrides(report: &Report, printout: &mut Printout) {
+    for car in &report.new_overrides {
+        printout.warn(about_car(car, Code::OwnerOverride));
     }
 }
 

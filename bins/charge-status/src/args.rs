@@ -27,6 +27,10 @@ pub(crate) struct Args {
     #[arg(long, global = true)]
     pub(crate) json: bool,
 
+    /// Tell each request's route, status, tries and time on stderr
+    #[arg(long, global = true)]
+    pub(crate) verbose: bool,
+
     /// Print the metrics to alert on, for a Prometheus textfile collector
     #[arg(long, conflicts_with = "json")]
     pub(crate) prometheus: bool,

@@ -13,7 +13,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use charge_cli::{Exit, Live, Output, Printout, System, parse_args};
+use charge_cli::{Exit, Live, Output, Printout, System, parse_args, tracer};
 use charge_diagnostics::{self as diagnostics, Question};
 use charge_types::{Clock, Result};
 use clap::CommandFactory;
@@ -40,7 +40,7 @@ fn main() -> ExitCode {
 fn run(args: &Args, output: Output) -> Result<Exit> {
     let (loaded, clock) = (Config::load(args.config.as_deref()), System::default());
     let config = || loaded.as_ref().map_err(Clone::clone);
-    let live = || Live::open(config()?);
+    let live = || Live::open(config()?, args.verbose);
     let history = || History::in_state_dir(config()?.state_dir.as_deref());
     let mut is_sound = true;
     match &args.command {
@@ -61,37 +61,44 @@ fn run(args: &Args, output: Output) -> Result<Exit> {
             let report =
                 diagnostics::history(&history()?, &config()?.checkout, clock.now(), *days)?;
             output.answer(&report, history::show)?;
+            let mut warnings = Printout::default();
+            report.warnings.iter().for_each(|damage| warnings.refusal(damage));
+            warnings.print()?;
         }
         Some(Command::Plan { days }) => {
             let live = live()?;
-            let plan = with_progress("Reading the calendar, the cars and the routes", || {
-                diagnostics::plan_with_outlook(&live.sources(), clock.now(), *days)
-            })?;
+            let plan = with_progress(
+                args.verbose,
+                "Reading the calendar, the cars and the routes",
+                || diagnostics::plan_with_outlook(&live.sources(), clock.now(), *days),
+            )?;
             output.answer(&plan, plan::show)?;
             is_sound = plan.hold.is_none();
         }
         Some(Command::Check) => {
-            let report = with_progress("Checking", || diagnostics::check(config(), &clock));
+            let report = with_progress(args.verbose, "Checking", || {
+                diagnostics::check(config(), &clock, tracer(args.verbose))
+            });
             output.answer(&report, check::show)?;
             is_sound = report.faults == 0;
         }
         Some(Command::Draft) => {
             let live = live()?;
-            let draft = with_progress("Reading the fleet and its past year", || {
+            let draft = with_progress(args.verbose, "Reading the fleet and its past year", || {
                 diagnostics::draft(&live.sources(), &clock, None)
             })?;
             output.answer(&draft, draft::show)?;
         }
         Some(Command::Estimate { vehicle, distance_km, departure }) => {
             let (live, question) = (live()?, Question::new(vehicle, *distance_km, departure)?);
-            let estimate = with_progress("Reading the car's measurements", || {
+            let estimate = with_progress(args.verbose, "Reading the car's measurements", || {
                 diagnostics::estimate(&live.sources(), &question)
             })?;
             output.answer(&estimate, estimate::show)?;
         }
         Some(Command::Backtest { vehicle, days }) => {
             let live = live()?;
-            let backtest = with_progress("Reading the car's drives", || {
+            let backtest = with_progress(args.verbose, "Reading the car's drives", || {
                 diagnostics::backtest(&live.sources(), vehicle, *days)
             })?;
             output.answer(&backtest, backtest::show)?;

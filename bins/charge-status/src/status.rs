@@ -3,10 +3,11 @@
 use charge_cli::Printout;
 use charge_diagnostics::{CarStatus, Gauge, Metrics, StatusReport};
 use charge_planner::{Item, Kind};
+use charge_types::HomeZone;
 use charge_types::text::printable;
 use gate_records::NoticePhase;
 
-use crate::terminal::{cell, coloured, table};
+use crate::terminal::{cell, coloured, heading, table};
 
 pub(crate) fn show(report: &StatusReport, out: &mut Printout) {
     let counts = report.counts;
@@ -14,24 +15,15 @@ pub(crate) fn show(report: &StatusReport, out: &mut Printout) {
         "Cars on record: {}. Raised: {}. Held: {}. Owner overrides: {}.",
         counts.states, counts.active, counts.held, counts.owner_overrides
     ));
-    let row = |car: &CarStatus| {
-        [
-            cell(&car.name),
-            coloured(car.phase, car.attention),
-            cell(format_args!("{}%", car.baseline)),
-            cell(car.managed.map_or("-".to_owned(), |managed| format!("{managed}%"))),
-            cell(&car.next_step),
-        ]
-    };
-    out.line(if report.cars.is_empty() {
-        "A car gets its record at its first evening poll. `charge-status plan` previews that."
-            .into()
-    } else {
-        table(
-            &["Car", "Phase", "Daily limit", "Raise sent", "Next step"],
-            report.cars.iter().map(row),
-        )
-    });
+    if report.cars.is_empty() {
+        out.line(
+            "A car gets its record at its first evening poll. `charge-status plan` previews that.",
+        );
+    }
+    for car in &report.cars {
+        out.line(format_args!("\n{}\n{}", heading(&car.name), about(car, report.home)));
+    }
+    out.line("");
     out.line(match report.latest_notice {
         None => "No notice has been sent.".to_owned(),
         Some((day, NoticePhase::Submitted)) => format!("Latest notice: {day}, submitted."),
@@ -60,6 +52,23 @@ pub(crate) fn show(report: &StatusReport, out: &mut Printout) {
         }
         Err(refusal) => format!("Last poll: unknown. {refusal}"),
     });
+}
+
+fn about(car: &CarStatus, home: HomeZone) -> String {
+    let known = |percent: Option<String>| percent.map_or("unknown".to_owned(), |it| it + "%");
+    let seen = car.seen.at.map(|at| {
+        let limit = known(car.seen.limit.map(|limit| limit.to_string()));
+        let charge = known(car.seen.charge_percent.map(|charge| charge.to_string()));
+        cell(format_args!("{}, limit {limit}, charge {charge}", home.local(at).format("%F %R")))
+    });
+    let rows = [
+        ("Phase", car.phase.map(|phase| coloured(phase, car.attention))),
+        ("Daily limit", car.baseline.map(|limit| cell(format_args!("{limit}%")))),
+        ("Raise sent", car.managed.map(|limit| cell(format_args!("{limit}%")))),
+        ("Last seen", seen),
+        ("Next step", Some(cell(&car.next_step))),
+    ];
+    table(&[], rows.into_iter().filter_map(|(name, value)| Some([cell(name), value?])))
 }
 
 pub(crate) fn show_metrics(metrics: &Metrics, out: &mut Printout) {

@@ -53,8 +53,15 @@ pub(crate) fn facts<const N: usize>(rows: [(&str, String); N]) -> String {
     table(&[], rows.map(|(name, value)| [cell(name), cell(value)]))
 }
 
-/// Runs slow reads behind a spinner on stderr, if that is a terminal.
-pub(crate) fn with_progress<T>(doing: &'static str, read: impl FnOnce() -> T) -> T {
+/// Runs slow reads behind a spinner on stderr, if that is a terminal and not in use for traces.
+pub(crate) fn with_progress<T>(
+    is_verbose: bool,
+    doing: &'static str,
+    read: impl FnOnce() -> T,
+) -> T {
+    if is_verbose {
+        return read();
+    }
     let spinner = ProgressBar::new_spinner().with_message(doing);
     if !spinner.is_hidden() {
         spinner.enable_steady_tick(Duration::from_millis(100));

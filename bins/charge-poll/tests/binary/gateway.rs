@@ -1,5 +1,6 @@
 //! The real HTTPS client against a gateway that misbehaves.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::time::Duration;
 
@@ -83,7 +84,7 @@ fn a_calendar_page_has_the_true_time_whatever_the_hosts_clock_shows() {
         date.map(|date| (now - date + TimeDelta::minutes(30)).num_hours())
     };
     let (served, in_process) = (Sim::serve(12), Sim::evening());
-    let live = Live::open(&Config::load(Some(&served.config())).unwrap()).unwrap();
+    let live = Live::open(&Config::load(Some(&served.config())).unwrap(), false).unwrap();
     for ahead in [Some(0), Some(20), None] {
         for mut world in [served.world(), in_process.world()] {
             world.host_clock_ahead = TimeDelta::hours(ahead.unwrap_or(0));
@@ -118,4 +119,24 @@ fn the_commands_own_tunnel_is_opened_again_after_a_502() {
     assert_eq!(run(&sim, &args.split(' ').collect::<Vec<_>>()).code, Some(0));
     let world = sim.world();
     assert_eq!((world.commands(), world.tunnel_faults.len()), (vec![70], 0));
+}
+
+#[test]
+fn verbose_tells_of_each_request_and_nothing_private() {
+    // `run` fails on a token, coordinates or a provider's prose.
+    let sim = booked();
+    sim.world().once("/drives", 1, Act::error(503));
+    let raise = run(&sim, &["--verbose"]).err;
+    sim.world().always("events/", Act::gateway(403, "blocked_by_policy"));
+    sim.world().always("/location", Act::Flood);
+    let held = run(&sim, &["--verbose", "--json"]).err;
+    let lines = (raise + &held)
+        .lines()
+        .map(|line| {
+            let (told, time) = line.rsplit_once(", ").unwrap();
+            assert!(time.strip_suffix(" ms").unwrap().parse::<u32>().is_ok(), "{line}");
+            format!("{told}\n")
+        })
+        .collect::<BTreeSet<_>>();
+    insta::assert_snapshot!(lines.into_iter().collect::<String>());
 }

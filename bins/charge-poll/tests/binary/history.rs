@@ -4,19 +4,20 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
-use charge_sim::{Act, Sim};
+use charge_sim::{Act, Run, Sim};
 use charge_types::{Code, Timestamp};
-use poll_history::{Entry, History};
+use chrono::TimeDelta;
+use poll_history::{Entry, History, PollResult, Recorder};
 
-use crate::{booked, run};
+use crate::{POLL, booked, run};
 
 fn folder(sim: &Sim) -> PathBuf {
     sim.host.0.join("state/history")
 }
 
-fn entries(sim: &Sim) -> Vec<Entry> {
+pub(crate) fn entries(sim: &Sim) -> Vec<Entry> {
     let history = History::in_state_dir(folder(sim).parent()).unwrap();
-    history.since(Timestamp::UNIX_EPOCH).unwrap()
+    history.since(Timestamp::UNIX_EPOCH).unwrap().entries
 }
 
 #[test]
@@ -37,6 +38,7 @@ fn every_poll_is_noted_privately_and_equal_ones_once() {
         [(1, None, 1), (2, None, 1), (1, Some(Code::CalendarUnavailable), 1)]
     );
     assert_eq!(entries[0].result.notice_text.as_ref(), sim.world().notices.first());
+    assert_eq!(entries[0].result.charges.values().collect::<Vec<_>>(), [&60]);
     assert_eq!(fs::metadata(folder(&sim)).unwrap().permissions().mode() & 0o777, 0o700);
     for file in fs::read_dir(folder(&sim)).unwrap() {
         let text = fs::read_to_string(file.unwrap().path()).unwrap();
@@ -45,7 +47,7 @@ fn every_poll_is_noted_privately_and_equal_ones_once() {
 }
 
 #[test]
-fn a_damaged_or_unwritable_history_changes_no_result() {
+fn a_history_that_cannot_be_written_is_reported_and_changes_no_result() {
     let healthy = run(&booked(), &["--json"]).out;
     let damages: [fn(PathBuf); 4] = [
         |today| fs::write(today, b"{\"schema_version\":1,\xff\0").unwrap(),
@@ -56,13 +58,21 @@ fn a_damaged_or_unwritable_history_changes_no_result() {
             fs::remove_dir(folder).and_then(|()| fs::write(folder, "")).unwrap();
         },
     ];
-    for damage in damages {
+    // A damaged line does not keep the next from being written.
+    for (damage, is_writable) in damages.into_iter().zip([true, false, false, false]) {
         let sim = booked();
         fs::create_dir_all(folder(&sim)).unwrap();
         fs::set_permissions(folder(&sim), fs::Permissions::from_mode(0o700)).unwrap();
         damage(folder(&sim).join(format!("{}.jsonl", sim.world().now.date_naive())));
         let poll = run(&sim, &["--json"]);
-        assert_eq!((poll.code, &poll.out, &*poll.err), (Some(0), &healthy, ""));
+        assert_eq!((poll.code, &poll.out), (Some(0), &healthy));
+        for err in [poll.err, run(&sim, &[]).err] {
+            assert!(
+                if is_writable { err.is_empty() } else { err.starts_with("history_unavailable: ") },
+                "{err}"
+            );
+        }
+        assert_eq!(run(&sim, &["--quiet"]).err, "");
     }
 }
 
@@ -78,8 +88,48 @@ fn a_quiet_poll_prints_each_trouble_once_a_day_with_the_same_exit_code() {
     assert_eq!(run(&sim, &[]).err.lines().count(), 1);
     sim.world().always("events?", Act::error(404));
     assert_eq!([quiet(), quiet()], [(1, 1), (1, 0)]);
-    for stored in [r#"{"day":"2020-01-01","codes":[[null,"calendar_unavailable"]]}"#, "damaged"] {
-        fs::write(folder(&sim).join("printed.json"), stored).unwrap();
+    let file = folder(&sim).join("printed.json");
+    let of_another_day = fs::read_to_string(&file).unwrap().replace(r#""day":"2"#, r#""day":"1"#);
+    for stored in [&*of_another_day, "damaged"] {
+        fs::write(&file, stored).unwrap();
         assert_eq!([quiet(), quiet()], [(1, 1), (1, 0)]);
     }
+}
+
+#[test]
+fn a_quiet_poll_tells_of_a_second_mistake_that_has_the_same_code() {
+    let sim = booked();
+    let twice = || [(); 2].map(|()| run(&sim, &["--quiet"]).err);
+    sim.host.enroll("evening_hour", 25);
+    let [first, again] = twice();
+    assert!(first.contains("evening_hour") && again.is_empty(), "{first}{again}");
+    sim.host.enroll("evening_hour", 18);
+    sim.host.enroll("reserve_percent", 99);
+    let [second, again] = twice();
+    assert!(second.contains("reserve_percent") && again.is_empty(), "{second}{again}");
+}
+
+#[test]
+fn a_quiet_poll_tells_of_a_bad_config_once_a_day_or_in_doubt_every_time() {
+    let sim = booked();
+    fs::set_permissions(sim.config(), fs::Permissions::from_mode(0o644)).unwrap();
+    let told = |run: Run| (run.code.unwrap(), run.err.starts_with("config_exposed"));
+    let runs = [&["--quiet"][..], &["--quiet"], &[]].map(|args| told(run(&sim, args)));
+    assert_eq!(runs, [(1, true), (1, false), (1, true)]);
+    let mut forgetful = sim.command(POLL);
+    forgetful.arg("--quiet").env("XDG_STATE_HOME", sim.config());
+    assert_eq!([(); 2].map(|()| told(Run::of(&mut forgetful, b""))), [(1, true); 2]);
+}
+
+#[test]
+fn a_poll_whose_clock_is_four_years_ahead_erases_nothing() {
+    // The binary's clock cannot be moved, so the history is four years behind it instead.
+    let sim = Sim::serve(12);
+    let recorder = Recorder::new(History::in_state_dir(folder(&sim).parent()).unwrap()).unwrap();
+    for day in 0..30 {
+        let at = sim.world().now - TimeDelta::days(4 * 365 + day);
+        recorder.record(at, PollResult::default()).unwrap();
+    }
+    run(&sim, &[]);
+    assert_eq!(entries(&sim).len(), 31);
 }

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use charge_diagnostics::metrics;
 use charge_sim::{Act, Run, Sim, Watcher};
+use chrono::TimeDelta;
 use poll_history::History;
 use serde_json::json;
 
@@ -65,6 +66,18 @@ fn each_outage_fires_its_alert_and_a_healthy_evening_none() {
     run(&overridden, &[]);
     overridden.world().cars[0].limit = 100;
     assert_alerts(&overridden, true, &["ChargeAutomationStopped"]);
+
+    for (days, alerts) in [(6, &[][..]), (8, &["ChargeLimitOverdue"])] {
+        let never_home = booked();
+        run(&never_home, &[]);
+        let mut world = never_home.world();
+        world.events.iter_mut().for_each(|event| event.shift(TimeDelta::days(-days - 1)));
+        world.cars[0].at.km = 30.0;
+        let last_end = world.events[1].end.timestamp_millis();
+        drop(world);
+        never_home.host.edit(&never_home.record_name(0), |it| it["last_end"] = json!(last_end));
+        assert_alerts(&never_home, true, alerts);
+    }
 
     let damaged = booked();
     damaged.host.put("charge-state-x.json", "");

@@ -2,27 +2,80 @@
 
 use std::fs::File;
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
+use std::process::{Command, Output, Stdio};
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
-use charge_sim::{Act, Sim, StoreView, TunnelFault};
+use charge_sim::{Act, Sim, StoreView, TunnelFault, World};
+use serde_json::{Value, json};
 
+use crate::history::entries;
 use crate::{POLL, booked, run};
 
-/// Sends a signal as the `nth` such request arrives, whose answer then takes 0.3 s. It returns the
-/// signal that ended the poll.
-pub(crate) fn signal_during(sim: &Sim, signal: &str, request: &str, nth: usize) -> Option<i32> {
-    let (arrived, arrival) = mpsc::channel();
-    sim.world().once(request, nth, Act::run(move |_| arrived.send(()).unwrap()));
-    sim.world().once(request, nth, Act::Delay(Duration::from_millis(300)));
-    let mut poll = sim.command(POLL).stderr(Stdio::null()).spawn().unwrap();
-    arrival.recv_timeout(Duration::from_secs(30)).unwrap();
-    let kill = format!("kill -{signal} {}", poll.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    let ended_by = poll.wait().unwrap().signal();
+/// A poll that does not inherit ignored signals, which a test run in the background has.
+fn stoppable(sim: &Sim) -> Command {
+    let mut command = sim.command("env");
+    command.args(["--default-signal", POLL]);
+    command
+}
+
+/// Sends a signal to `command` as the `nth` such request arrives, before it is answered.
+fn signalled(sim: &Sim, command: &mut Command, signal: &str, request: &str, nth: usize) -> Output {
+    let (started, pid) = mpsc::channel::<u32>();
+    let (pid, signal) = (Mutex::new(pid), signal.to_owned());
+    let kill = move |_: &mut World| {
+        let kill = format!("kill -{signal} {}", pid.lock().unwrap().recv().unwrap());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    };
+    sim.world().once(request, nth, Act::run(kill));
+    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    started.send(child.id()).unwrap();
+    let output = child.wait_with_output().unwrap();
     assert_eq!(sim.host.names("."), [".agent-empty"], "a temporary file is left");
-    ended_by
+    output
+}
+
+/// The same for a poll. It returns the signal that ended it.
+pub(crate) fn signal_during(sim: &Sim, signal: &str, request: &str, nth: usize) -> Option<i32> {
+    signalled(sim, &mut stoppable(sim), signal, request, nth).status.signal()
+}
+
+#[test]
+fn a_poll_that_is_stopped_in_its_command_skips_the_rest_and_still_reports() {
+    // This late, nothing but the signal would keep the notice from being sent.
+    let sim = Sim::serve(23);
+    sim.world().book(0, "trip", 150);
+    sim.add_car(150);
+    let ended = signalled(&sim, stoppable(&sim).arg("--json"), "TERM", "POST", 1);
+    let data = &serde_json::from_slice::<Value>(&ended.stdout).unwrap()["data"];
+    assert_eq!(
+        json!([ended.status.signal(), data["items"][0]["kind"], data["items"][1]["kind"]]),
+        json!([15, "unconfirmed", "deferred"])
+    );
+    let [entry] = entries(&sim).try_into().unwrap();
+    assert_eq!(json!(entry.result.items), data["items"]);
+    let world = sim.world();
+    assert!(world.log.last().unwrap().request.starts_with("POST") && world.notices.is_empty());
+}
+
+#[test]
+fn a_manual_limit_that_is_stopped_in_its_command_still_gives_the_answer() {
+    let sim = booked();
+    let args = "set-limit --vehicle Belka --percent 70 --confirm Belka:set_charge_limit";
+    let ended = signalled(&sim, stoppable(&sim).args(args.split(' ')), "INT", "POST", 1);
+    assert_eq!(
+        (ended.status.signal(), &*String::from_utf8(ended.stdout).unwrap()),
+        (Some(2), "Belka: Tessie accepted the limit of 70%.\n")
+    );
+}
+
+#[test]
+fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
+    for request in ["/vehicles", "POST"] {
+        let sim = booked();
+        let ended = signalled(&sim, sim.command("nohup").arg(POLL), "HUP", request, 1);
+        assert_eq!((ended.status.code(), &sim.record(0)["phase"]), (Some(0), &json!("active")));
+    }
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! `check` names every fault in one run.
 
 use std::fs::{self, Permissions};
+use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::PermissionsExt;
 
-use charge_sim::{Act, Sim};
+use charge_sim::{Act, Sim, TOKEN};
 use poll_history::PollResult;
 use serde_json::json;
 
@@ -134,6 +135,50 @@ fn a_silent_cron_and_an_unwritable_history_are_warned_of() {
     fs::remove_dir_all(sim.host.0.join("state")).unwrap();
     fs::write(sim.host.0.join("state"), "").unwrap();
     assert_eq!(found(&sim), "?history_unavailable");
+}
+
+#[test]
+fn a_history_that_agents_can_read_is_warned_of() {
+    let sim = booked();
+    fs::create_dir(sim.host.0.join("groups")).unwrap();
+    assert_eq!(found(&sim), "?history_exposed", "it is in the checkout");
+    fs::remove_dir(sim.host.0.join("groups")).unwrap();
+    fs::rename(sim.host.0.join("state"), sim.host.ipc("state")).unwrap();
+    std::os::unix::fs::symlink(sim.host.ipc("state"), sim.host.0.join("state")).unwrap();
+    assert_eq!(found(&sim), "?history_exposed", "a link leads into the data folder");
+}
+
+#[test]
+fn each_reason_that_the_gateway_is_unreachable_has_its_own_words() {
+    let cause = |spoil: &dyn Fn(String) -> String| {
+        let sim = booked();
+        fs::write(sim.config(), spoil(fs::read_to_string(sim.config()).unwrap())).unwrap();
+        let check = run(&sim, &["check", "--json", "--verbose"]);
+        let checks = check.json()["data"]["checks"].take();
+        let gateway =
+            checks.as_array().unwrap().iter().find(|it| it["check"] == "gateway").unwrap();
+        let (_, cause) = gateway["message"].as_str().unwrap().split_once(" [").unwrap();
+        assert!(gateway["code"] == "gateway_unreachable" && check.err.contains(cause), "{check:?}");
+        cause.trim_end_matches(']').to_owned()
+    };
+    let at = |config: String, address: &str| {
+        let (before, rest) = config.split_once('@').unwrap();
+        format!("{before}@{address}{}", &rest[rest.find('"').unwrap()..])
+    };
+    // Our own connection holds this port, so nothing can be listening on it.
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let holder = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+    let closed = holder.local_addr().unwrap().to_string();
+    let other = Sim::serve(12);
+    let other_ca = format!("gateway_ca = {:?}\n#", other.host.0.join("ca.pem"));
+    let causes = [
+        cause(&|config| at(config, &closed)),
+        // A name with an empty label fails without a question to any name server.
+        cause(&|config| at(config, "no..such.invalid:10255")),
+        cause(&|config| config.replace(TOKEN, "aoc_other")),
+        cause(&|config| config.replace("gateway_ca", &other_ca)),
+    ];
+    insta::assert_snapshot!(causes.join("\n"));
 }
 
 #[test]

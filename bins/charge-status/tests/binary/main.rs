@@ -39,6 +39,15 @@ fn poll(sim: &Sim) -> charge_types::Result<Report> {
     sim.poll_in_process()
 }
 
+/// Polls, and notes that in the history as `charge-poll` does.
+fn poll_and_note(sim: &Sim) {
+    let Report { notice, notice_text, items, names, charges, .. } = poll(sim).unwrap();
+    let mut result = PollResult { notice, notice_text, items, ..PollResult::default() };
+    result.names.extend(names.into_iter().map(|(vin, name)| (vin.to_string(), name)));
+    result.charges.extend(charges.into_iter().map(|(vin, charge)| (vin.to_string(), charge)));
+    note(sim, 0, result);
+}
+
 /// Notes a poll in the history, as `charge-poll` does, that many minutes ago.
 fn note(sim: &Sim, minutes_ago: i64, result: PollResult) {
     let history = History::in_state_dir(Some(&sim.host.0.join("state"))).unwrap();

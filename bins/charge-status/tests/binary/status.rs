@@ -5,7 +5,7 @@ use std::process::Command;
 use charge_sim::{Act, Run, Sim};
 use serde_json::json;
 
-use crate::{booked, poll, run};
+use crate::{booked, poll, poll_and_note, run};
 
 /// One car each: active, uncertain for an hour, overridden and idle.
 fn fleet() -> Sim {
@@ -51,6 +51,28 @@ fn status_counts_this_epoch_and_asks_no_provider() {
 }
 
 #[test]
+fn each_car_has_its_limit_charge_and_hold_even_with_no_record_or_once_sold() {
+    let sim = booked();
+    [150, 10].into_iter().for_each(|km| sim.add_car(km));
+    sim.host.enroll("daily_limit_percent", 80);
+    sim.world().cars[2].limit = 70;
+    sim.world().cars.iter_mut().for_each(|car| car.level = 60.0);
+    poll_and_note(&sim);
+    sim.world().cars[1].is_active = false;
+    sim.host.enroll("event_vehicles", json!({ "trip2": "Laika" }));
+    sim.world().remove("trip1", charge_sim::Presence::Cancelled);
+    poll_and_note(&sim);
+    // Dates and times are the real clock's.
+    let undated = |word: &str| match word.contains(['-', ':']) && word.contains(char::is_numeric) {
+        true => word.replace(char::is_numeric, "0"),
+        false => word.to_owned(),
+    };
+    let text = run(&sim, &[]).out;
+    let cars = text.split("\nLatest notice").next().unwrap().split("\nNo notice").next().unwrap();
+    insta::assert_snapshot!(cars.split_inclusive([' ', '\n']).map(undated).collect::<String>());
+}
+
+#[test]
 fn metrics_give_the_counts_the_oldest_hold_and_a_refusal() {
     let sim = fleet();
     let metrics = run(&sim, &["--prometheus"]).out;
@@ -59,7 +81,7 @@ fn metrics_give_the_counts_the_oldest_hold_and_a_refusal() {
         .filter(|line| !line.starts_with('#'))
         .map(|line| line.split_once(' ').unwrap().1.parse().unwrap())
         .collect();
-    assert!(matches!(values[..], [1, 4, 1, 1, 1, 3600..3900, 0, 0, 0]), "{metrics}");
+    assert!(matches!(values[..], [1, 4, 1, 1, 1, 3600..3900, 0, 0, 0, 0]), "{metrics}");
     sim.host.put("charge-notice-x.json", "");
     let refused = run(&sim, &["--prometheus"]);
     assert!(

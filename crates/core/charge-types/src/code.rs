@@ -67,7 +67,7 @@ codes! {
     JournalInvalid "journal_invalid" "A command journal is malformed or belongs to another command; `charge-status check` names it. Put back its true bytes from a backup, and never repeat its command.",
     GateBinding "charge_gate_binding" "A retained record is bound to another home zone or owner chat, and a new enrollment will not clear it. Return the host to that zone and owner; `charge-status check` names the record. Keep every record.",
 
-    GatewayUnreachable "gateway_unreachable" "The gateway cannot be reached or is not the one trusted. Check that it runs, and check gateway_url, its token and gateway_ca.",
+    GatewayUnreachable "gateway_unreachable" "The gateway cannot be reached or is not the one trusted. See that it runs; `charge-status check` names the cause.",
     GatewayDenied "gateway_denied" "The gateway refused a request. Grant this agent Calendar reads, Maps and Tessie without manual approval; `charge-status check` shows which one fails.",
     ProviderTimeout "provider_timeout" "A provider read took over 10 seconds. If this repeats, look for a gateway rule that asks for approval.",
     ReplyTooLarge "provider_reply_too_large" "A provider reply passed 16 MiB, or 5,000 drives or capacity points, and was dropped. If this repeats, run `charge-status check`.",
@@ -82,7 +82,7 @@ codes! {
     TooManyVehicles "too_many_vehicles" "The Tessie account has over 100 active vehicles. Archive those that are not in use.",
     MappingConflict "vehicle_mapping_conflict" "The enrollment maps one drive to different cars. Correct event_vehicles or person_vehicles; `charge-status plan` names the drive.",
     DriverUnmapped "driver_unmapped" "A drive names a driver who has no car. Add the driver to person_vehicles; `charge-status plan` names the drive.",
-    VehicleNotAdmitted "vehicle_not_admitted" "A vehicle is not among those that the policy admits from Tessie's active fleet. Use an exact alias or VIN; `charge-status check` lists them.",
+    VehicleNotAdmitted "vehicle_not_admitted" "A vehicle is not among those that the policy admits from Tessie's active fleet. Use an exact alias or VIN; `charge-status check` lists them. If the car was sold, remove it with `charge-enroll --edit`, then run `charge-enroll --abandon-trip`.",
 
     RouteUnknown "route_unknown" "Maps cannot route one of this car's drives. Correct the meeting's address; `charge-status plan` names the drive.",
     RouteMismatch "route_mismatch" "Maps and the drive engine disagree widely on how long one of this car's drives takes, so one of them has found the wrong place. Give the meeting a full address; `charge-status plan` names the drive.",
@@ -124,6 +124,8 @@ codes! {
     HostTaskUnpinned "host_task_unpinned" "A host task for charging is not pinned to the home zone, so its hours move with the host's clock or the owner's travel. Give it the home zone's IANA name, or pause it if cron runs charge-poll.",
     HostUnsupported "host_unsupported" "This is an upstream NanoClaw or a public fork, which has no home zone and no Tessie store, and so does not fit. Calendar charging needs jbaruch's NanoClaw runtime; check that data_dir is that host's.",
     HistoryUnavailable "history_unavailable" "The history of polls cannot be read or written. Charging carries on without it. Set state_dir to a folder that this user can write, with a private history folder in it.",
+    HistoryDamaged "history_damaged" "Some of the history cannot be read, and is left out. No decision depends on it; delete that day's file to end this warning.",
+    HistoryExposed "history_exposed" "state_dir lies where agents can read, and the history tells when the owner is away. Move it out of the host's folders.",
     NoRecentPoll "no_recent_poll" "No poll has run in the last hour. Check the cron job or the timer, and that it runs as this user with this config.",
     OpenFilesLimit "open_files_limit" "The process ran out of open files. Raise its limit to at least 64, with ulimit -n or LimitNOFILE.",
     MemoryLimit "memory_limit" "The process was refused memory or a thread. Allow it 256 MiB of data and 512 MiB of address space, with ulimit -d and -v, and a few threads, with ulimit -u or TasksMax.",
@@ -161,6 +163,7 @@ impl Code {
                 | Self::EditorFailed
                 | Self::TripUnderWay
                 | Self::HistoryUnavailable
+                | Self::HistoryDamaged
         )
     }
 }

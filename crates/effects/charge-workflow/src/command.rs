@@ -56,7 +56,8 @@ fn read_back(
         let may_yet_resume = preflight.time.is_late()
             && matches!(record.phase(), Phase::Active(_))
             && latest.is_some_and(|state: CarState| state.charging == Charging::Complete);
-        if !(is_unconfirmed || may_yet_resume) || clock.until(deadline) <= pause {
+        let must_end = clock.until(deadline) <= pause || broker.signals.is_requested();
+        if !(is_unconfirmed || may_yet_resume) || must_end {
             break;
         }
         clock.sleep(pause);

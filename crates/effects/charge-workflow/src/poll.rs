@@ -9,12 +9,14 @@ use charge_types::{Code, Result, limits};
 use gate_records::ChargeRecord;
 use gate_store::{Gates, Lock, Stored, Writer};
 use notice_gate::{NoticeGate, Sent};
-use stop_signals::uninterrupted;
+use stop_signals::{Postponed, uninterrupted};
 
 use crate::command::{command, replace};
 use crate::{Effects, RefusedPoll, Report};
 
 /// Runs one poll. A held plan ends as a refusal, after everything that it does not block.
+///
+/// It may return with the stop signals deferred. The caller resumes them once it has reported.
 pub fn poll(sources: &Sources<'_>, effects: &Effects<'_>) -> Result<Report, RefusedPoll> {
     let mut report = Report::default();
     match run(sources, effects, &mut report) {
@@ -42,6 +44,11 @@ fn run(sources: &Sources<'_>, effects: &Effects<'_>, report: &mut Report) -> Res
     let deadline = started + limits::PLANNING;
     let survey = Survey::take(sources, &authority, &records, time, deadline)?;
 
+    // From here a stop signal only skips what is left, so that what was done is still reported.
+    let effects = &Effects { signals: &Postponed(effects.signals), ..*effects };
+    let broker = effects.broker(sources, &authority, &writer);
+    effects.signals.defer();
+
     // Decide, command and confirm. What was done is reported even if a later step fails.
     let mut cars = Vec::new();
     let acted = record_decisions(&broker, &survey, &gates, &mut cars)
@@ -58,7 +65,9 @@ fn run(sources: &Sources<'_>, effects: &Effects<'_>, report: &mut Report) -> Res
     if let Some(content) = content.filter(|_| report.notice == NoticeState::Due) {
         // This is what stands if it cannot be sent, since the next poll tries again.
         report.notice = NoticeState::Waiting;
-        notify(&broker, effects, &content, started + limits::POLL, report)?;
+        if !effects.signals.is_requested() {
+            notify(&broker, effects, &content, started + limits::POLL, report)?;
+        }
     }
     match survey.hold {
         Some(refusal) => Err(refusal),
@@ -103,7 +112,7 @@ fn send_commands(
 ) -> Result<()> {
     for Car { facts, verdict, stored, outcome } in cars {
         let (Verdict::Send(order), Some(stored)) = (verdict, stored) else { continue };
-        if broker.sources.clock.until(deadline).is_zero() {
+        if broker.sources.clock.until(deadline).is_zero() || effects.signals.is_requested() {
             outcome.postpone(Code::Deferred);
             continue;
         }

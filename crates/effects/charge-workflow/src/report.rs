@@ -26,6 +26,9 @@ pub struct Report {
     /// The names of the cars that Tessie answered about.
     #[serde(skip)]
     pub names: BTreeMap<Vin, String>,
+    /// The charge that each of those cars showed, in whole percent.
+    #[serde(skip)]
+    pub charges: BTreeMap<Vin, u32>,
 }
 
 /// A poll that ended as a refusal, with whatever it had done by then.
@@ -51,7 +54,8 @@ impl Report {
         if outcome.is_new_override(car) {
             self.new_overrides.push(item.vehicle.clone());
         }
-        if car.observation.is_ok() {
+        if let Ok(observation) = &car.observation {
+            self.charges.insert(car.vehicle.vin.clone(), observation.state.level as u32);
             self.names.insert(car.vehicle.vin.clone(), item.vehicle.clone());
         }
         self.items.push(item);

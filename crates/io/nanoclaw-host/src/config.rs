@@ -50,6 +50,11 @@ impl Config {
             .map_err(|fault| at(Code::ConfigInvalid, &fault))
     }
 
+    /// `nanoclaw-charge` in the user's XDG state folder. `None` if this user has no home.
+    pub fn default_state_dir() -> Option<PathBuf> {
+        Some(Xdg::new().ok()?.state_dir()?.join("nanoclaw-charge"))
+    }
+
     /// The bytes of the `gateway_ca` file.
     pub fn gateway_roots(&self) -> Result<Vec<u8>> {
         match read_regular(CWD, &self.gateway_ca, Links::Follow) {
@@ -87,8 +92,7 @@ impl Config {
         let state_dir = if table.contains_key("state_dir") {
             Some(path("state_dir")?)
         } else {
-            let state = Xdg::new().ok().and_then(|xdg| xdg.state_dir());
-            state.map(|folder| folder.join("nanoclaw-charge"))
+            Self::default_state_dir()
         };
         Ok(Self {
             state_dir,

@@ -24,9 +24,17 @@ pub struct PollResult {
     pub items: Vec<Item>,
     /// The names of the cars that Tessie answered about, by VIN.
     pub names: BTreeMap<String, String>,
+    /// The charge of each of those cars in whole percent, by VIN. In an entry, it is the latest.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub charges: BTreeMap<String, u32>,
 }
 
 impl PollResult {
+    /// Whether only the charges differ, as they do at every poll of a car that is charging.
+    fn is_like(&self, other: &Self) -> bool {
+        *self == Self { charges: self.charges.clone(), ..other.clone() }
+    }
+
     /// Whether nothing was refused or held.
     pub fn is_ok(&self) -> bool {
         self.code.is_none() && !self.items.iter().any(Item::is_held)
@@ -62,9 +70,10 @@ impl Entry {
     pub(crate) fn absorb(&mut self, next: &Self) -> bool {
         let is_soon_after =
             (TimeDelta::zero()..=LONGEST_GAP).contains(&(next.first_at - self.last_at));
-        let carries_on = is_soon_after && next.result == self.result;
+        let carries_on = is_soon_after && next.result.is_like(&self.result);
         if carries_on {
             (self.last_at, self.count) = (next.last_at, self.count.saturating_add(next.count));
+            self.result.charges.clone_from(&next.result.charges);
         }
         carries_on
     }

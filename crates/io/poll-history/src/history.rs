@@ -18,6 +18,15 @@ pub struct History {
     pub(crate) folder: PathBuf,
 }
 
+/// The history of a span of time.
+#[derive(Debug)]
+pub struct Span {
+    /// Its entries, oldest first.
+    pub entries: Vec<Entry>,
+    /// The UTC days of which some or all cannot be read.
+    pub damaged_days: Vec<Day>,
+}
+
 impl History {
     /// The history under the config's `state_dir`, which need not exist yet.
     pub fn in_state_dir(state_dir: Option<&Path>) -> Result<Self> {
@@ -27,18 +36,27 @@ impl History {
         }
     }
 
-    /// The entries that end at or after `from`, oldest first. Damaged lines are passed over.
-    pub fn since(&self, from: Timestamp) -> Result<Vec<Entry>> {
-        let mut entries = Vec::<Entry>::new();
+    /// The entries that end at or after `from`. A day that cannot be read hides no other.
+    pub fn since(&self, from: Timestamp) -> Result<Span> {
+        let (mut entries, mut damaged_days) = (Vec::<Entry>::new(), Vec::new());
         for day in self.days()?.into_iter().filter(|day| *day >= utc_day(from)) {
-            for entry in self.entries_of(day)?.into_iter().filter(|entry| entry.last_at >= from) {
+            let (sound, is_whole) = self.entries_of(day);
+            if !is_whole {
+                damaged_days.push(day);
+            }
+            for entry in sound.into_iter().filter(|entry| entry.last_at >= from) {
                 // A run that crosses midnight lies in two files.
                 if !entries.last_mut().is_some_and(|last| last.absorb(&entry)) {
                     entries.push(entry);
                 }
             }
         }
-        Ok(entries)
+        Ok(Span { entries, damaged_days })
+    }
+
+    /// The warning about a day that cannot be read, which names its file.
+    pub fn damage(&self, day: Day) -> Refusal {
+        Code::HistoryDamaged.at(self.file_of(day).display())
     }
 
     /// Goes back from `now` through the entries, and returns the first thing that `pick` finds.
@@ -49,7 +67,7 @@ impl History {
         mut pick: impl FnMut(Entry) -> Option<T>,
     ) -> Result<Option<T>> {
         for day in self.days()?.into_iter().rev() {
-            let past = self.entries_of(day)?.into_iter().rev().filter(|it| it.first_at <= now);
+            let past = self.entries_of(day).0.into_iter().rev().filter(|it| it.first_at <= now);
             if let Some(found) = past.into_iter().find_map(&mut pick) {
                 return Ok(Some(found));
             }
@@ -102,10 +120,16 @@ impl History {
         self.folder.join(format!("{day}.jsonl"))
     }
 
-    fn entries_of(&self, day: Day) -> Result<Vec<Entry>> {
-        let bytes = open(&self.file_of(day), OFlags::RDONLY).and_then(|file| read(&file));
-        let bytes = bytes.map_err(|error| self.refuse(&error))?;
-        Ok(bytes.split(|byte| *byte == b'\n').filter_map(Entry::parse).collect())
+    /// What can be read of a day, and whether that is all of it.
+    fn entries_of(&self, day: Day) -> (Vec<Entry>, bool) {
+        let Ok(bytes) = open(&self.file_of(day), OFlags::RDONLY).and_then(|file| read(&file))
+        else {
+            return (Vec::new(), false);
+        };
+        let lines = || bytes.split(|byte| *byte == b'\n').filter(|line| !line.is_empty());
+        let entries: Vec<_> = lines().filter_map(Entry::parse).collect();
+        let is_whole = entries.len() == lines().count();
+        (entries, is_whole)
     }
 
     pub(crate) fn refuse(&self, error: &io::Error) -> Refusal {

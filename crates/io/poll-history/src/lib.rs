@@ -12,6 +12,6 @@ mod printed;
 mod recorder;
 
 pub use entry::{Entry, PollResult};
-pub use history::History;
-pub use printed::Printed;
+pub use history::{History, Span};
+pub use printed::{Printed, Topic};
 pub use recorder::Recorder;

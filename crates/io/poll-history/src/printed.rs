@@ -2,15 +2,32 @@
 
 use std::collections::BTreeSet;
 
-use charge_types::{Code, Day};
+use charge_types::Day;
 use serde::{Deserialize, Serialize};
 
-/// The holds and refusals that have been printed on one day at home.
+/// Which list of printed lines is meant. They are kept apart because their days differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    /// What polls said, by the day at home.
+    Polls,
+    /// Refusals of the config, without which the home zone is unknown, by the day in UTC.
+    Config,
+}
+
+impl Topic {
+    pub(crate) fn file_name(self) -> &'static str {
+        match self {
+            Self::Polls => "printed.json",
+            Self::Config => "printed-config.json",
+        }
+    }
+}
+
+/// The lines that have been printed on one day.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Printed {
     day: String,
-    /// Each code with its car's name, or with none for a refusal of the whole poll.
-    codes: BTreeSet<(Option<String>, Code)>,
+    lines: BTreeSet<String>,
 }
 
 impl Printed {
@@ -19,11 +36,11 @@ impl Printed {
     pub(crate) fn of_day(day: Day, stored: &[u8]) -> Self {
         let day = day.to_string();
         let stored = serde_json::from_slice::<Self>(stored).ok();
-        stored.filter(|it| it.day == day).unwrap_or(Self { day, codes: BTreeSet::new() })
+        stored.filter(|it| it.day == day).unwrap_or(Self { day, lines: BTreeSet::new() })
     }
 
-    /// Notes a code, and says whether that is the first time today.
-    pub fn is_new(&mut self, car: Option<&str>, code: Code) -> bool {
-        self.codes.insert((car.map(str::to_owned), code))
+    /// Notes a line, and says whether that is the first time today.
+    pub fn is_new(&mut self, line: &str) -> bool {
+        self.lines.insert(line.to_owned())
     }
 }

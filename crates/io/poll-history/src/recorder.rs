@@ -12,10 +12,9 @@ use chrono::SubsecRound;
 use rustix::fs::OFlags;
 
 use crate::history::{open, read, utc_day};
-use crate::{Entry, History, PollResult, Printed};
+use crate::{Entry, History, PollResult, Printed, Topic};
 
-const KEPT_DAYS: u32 = 400;
-const PRINTED_FILE: &str = "printed.json";
+const KEPT_DAYS: usize = 400;
 
 /// The power to write the history.
 pub struct Recorder(History);
@@ -31,7 +30,7 @@ impl Recorder {
         }
     }
 
-    /// Notes a poll. The first of each day also deletes the days that are too old to keep.
+    /// Notes a poll. The first of each day also deletes all but the newest 400 days.
     pub fn record(&self, at: Timestamp, result: PollResult) -> Result<()> {
         let (today, entry) = (utc_day(at), Entry::new(at.trunc_subsecs(0), result));
         let was_first = append(&self.0.file_of(today), entry).map_err(|e| self.0.refuse(&e))?;
@@ -41,25 +40,27 @@ impl Recorder {
         Ok(())
     }
 
+    /// Days are counted, not compared with the clock, so that a wrong clock cannot erase them.
     fn prune(&self, today: Day) -> Result<()> {
-        for day in self.0.days()?.iter().filter(|day| **day < today.back(KEPT_DAYS)) {
-            fs::remove_file(self.0.file_of(*day)).map_err(|error| self.0.refuse(&error))?;
+        let others = self.0.days()?.into_iter().rev().filter(|day| *day != today);
+        for day in others.skip(KEPT_DAYS - 1) {
+            // This poll has been noted all the same, and a reader reports a day that is no file.
+            let _ = fs::remove_file(self.0.file_of(day));
         }
         Ok(())
     }
 
-    /// What has been printed on this day at home.
-    pub fn printed(&self, day: Day) -> Printed {
-        let stored =
-            open(&self.0.folder.join(PRINTED_FILE), OFlags::RDONLY).and_then(|it| read(&it));
-        Printed::of_day(day, &stored.unwrap_or_default())
+    /// What has been printed on this day.
+    pub fn printed(&self, topic: Topic, day: Day) -> Printed {
+        let file = open(&self.0.folder.join(topic.file_name()), OFlags::RDONLY);
+        Printed::of_day(day, &file.and_then(|it| read(&it)).unwrap_or_default())
     }
 
     /// Stores that list.
-    pub fn save_printed(&self, printed: &Printed) -> Result<()> {
+    pub fn save_printed(&self, topic: Topic, printed: &Printed) -> Result<()> {
         let save = || {
             let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC;
-            open(&self.0.folder.join(PRINTED_FILE), flags)?
+            open(&self.0.folder.join(topic.file_name()), flags)?
                 .write_all_at(&serde_json::to_vec(printed)?, 0)
         };
         save().map_err(|error| self.0.refuse(&error))

@@ -25,7 +25,8 @@ fn record(state: &TempDir, at: Timestamp, code: Option<Code>) {
 }
 
 fn counts(state: &TempDir) -> Vec<u32> {
-    history(state).since(Timestamp::UNIX_EPOCH).unwrap().iter().map(|entry| entry.count).collect()
+    let span = history(state).since(Timestamp::UNIX_EPOCH).unwrap();
+    span.entries.iter().map(|entry| entry.count).collect()
 }
 
 #[test]
@@ -36,6 +37,17 @@ fn equal_results_at_most_an_hour_apart_are_one_entry_even_across_midnight() {
     }
     record(&state, at(210), Some(Code::CalendarUnavailable));
     assert_eq!(counts(&state), [4, 1, 1]);
+}
+
+#[test]
+fn a_changing_charge_makes_no_new_entry_and_the_latest_is_kept() {
+    let state = TempDir::new().unwrap();
+    let charged =
+        |percent| PollResult { charges: [("car".into(), percent)].into(), ..PollResult::default() };
+    let recorder = Recorder::new(history(&state)).unwrap();
+    [60, 63].into_iter().for_each(|percent| recorder.record(at(0), charged(percent)).unwrap());
+    let latest = history(&state).find_latest(at(0), |entry| Some((entry.count, entry.result)));
+    assert_eq!(latest, Ok(Some((2, charged(63)))));
 }
 
 #[test]
@@ -56,9 +68,12 @@ fn a_damaged_or_newer_line_is_kept_and_passed_over() {
 fn four_hundred_days_are_kept_and_an_entry_from_the_future_is_never_the_latest() {
     let state = TempDir::new().unwrap();
     (0..=405).for_each(|day| record(&state, at(day * 1440), None));
-    assert_eq!(counts(&state).len(), 401);
-    record(&state, at(500 * 1440), None);
-    assert_eq!(counts(&state).len(), 307);
+    assert_eq!(counts(&state).len(), 400);
+    // A clock that is years ahead or behind takes the place of the oldest day, and no more.
+    for years in [4, -4] {
+        record(&state, at(years * 365 * 1440), Some(Code::ClockWrong));
+        assert_eq!(counts(&state).len(), 400);
+    }
     let latest = history(&state).find_latest(at(406 * 1440), |entry| Some(entry.last_at));
     assert_eq!(latest, Ok(Some(at(405 * 1440))));
 }
@@ -66,7 +81,7 @@ fn four_hundred_days_are_kept_and_an_entry_from_the_future_is_never_the_latest()
 #[test]
 fn the_stored_sample_is_read_whole_and_written_back_the_same() {
     let sample = History::in_state_dir(Some(SAMPLE.as_ref())).unwrap();
-    let entries = sample.since(Timestamp::UNIX_EPOCH).unwrap();
+    let entries = sample.since(Timestamp::UNIX_EPOCH).unwrap().entries;
     let written: String =
         entries.iter().map(|entry| serde_json::to_string(entry).unwrap() + "\n").collect();
     assert_eq!(written, fs::read_to_string(format!("{SAMPLE}/history/2027-01-15.jsonl")).unwrap());

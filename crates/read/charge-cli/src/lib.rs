@@ -5,5 +5,5 @@
 mod live;
 mod output;
 
-pub use live::{Live, System};
-pub use output::{Exit, Output, Printout, parse_args, print_partial};
+pub use live::{Live, System, tracer};
+pub use output::{Exit, Output, Printout, parse_args, print_partial, refusal_line};

@@ -1,11 +1,12 @@
 //! The real disk, host, network, clock and randomness.
 
+use std::io::{self, Write};
 use std::time::{Duration, SystemTime};
 
 use charge_survey::Sources;
 use charge_types::{Clock, Code, Hex32, Ids, Result, Timestamp};
 use gate_store::PrivateDir;
-use gateway::Tunnel;
+use gateway::{Trace, Tunnel};
 use nanoclaw_host::{Checkout, Config};
 
 /// The operating system's clock and randomness.
@@ -39,6 +40,15 @@ impl Ids for System {
     }
 }
 
+/// With `--verbose`, what tells of each request on stderr.
+pub fn tracer(verbose: bool) -> Option<fn(&Trace<'_>)> {
+    fn print(trace: &Trace<'_>) {
+        // A line that cannot be written must not disturb the request that it tells of.
+        let _ = io::stderr().write_all(format!("{trace}\n").as_bytes());
+    }
+    verbose.then_some(print)
+}
+
 /// Everything that a config file points at.
 pub struct Live {
     /// The host's folders.
@@ -53,8 +63,9 @@ pub struct Live {
 
 impl Live {
     /// Opens the store that a config names. It connects to nothing.
-    pub fn open(config: &Config) -> Result<Self> {
-        let tunnel = Tunnel::new(&config.gateway_url, &config.gateway_roots()?)?;
+    pub fn open(config: &Config, verbose: bool) -> Result<Self> {
+        let tunnel =
+            Tunnel::new(&config.gateway_url, &config.gateway_roots()?)?.traced_by(tracer(verbose));
         let disk = PrivateDir::open(&config.checkout.data_dir)?;
         Ok(Self { checkout: config.checkout.clone(), tunnel, system: System::default(), disk })
     }

@@ -49,6 +49,17 @@ fn write(mut stream: impl Write, text: &str) -> Result<()> {
     unless_pipe_closed(stream.write_all(text.as_bytes()).and_then(|()| stream.flush()))
 }
 
+/// A refusal with its next step, for a person.
+pub fn refusal_line(refusal: &Refusal) -> String {
+    match refusal.code {
+        // Whoever typed a name is shown the right ones.
+        code @ (Code::VehicleNotAdmitted | Code::ConfirmationMismatch) => {
+            format!("{code}: {refusal:#}")
+        }
+        code => format!("{code}: {refusal}"),
+    }
+}
+
 /// Text for a person, gathered so that printing it can fail in one place. Outside text must go
 /// through `charge_types::text::printable` first.
 #[derive(Default)]
@@ -71,13 +82,7 @@ impl Printout {
 
     /// Adds a refusal with its next step, for stderr.
     pub fn refusal(&mut self, refusal: &Refusal) {
-        match refusal.code {
-            // Whoever typed a name is shown the right ones.
-            code @ (Code::VehicleNotAdmitted | Code::ConfirmationMismatch) => {
-                self.warn(format_args!("{code}: {refusal:#}"));
-            }
-            code => self.warn(format_args!("{code}: {refusal}")),
-        }
+        self.warn(refusal_line(refusal));
     }
 
     /// Prints it all. Colour is dropped off a terminal and under `NO_COLOR`.

@@ -1,10 +1,10 @@
 //! What past polls did. It needs no authority, so it can explain a lack of authority too.
 
 use charge_planner::{Item, NoticeState};
-use charge_types::{Code, HomeZone, Result, Timestamp};
+use charge_types::{Code, Day, HomeZone, Refusal, Result, Timestamp};
 use chrono::TimeDelta;
 use nanoclaw_host::Host;
-use poll_history::{Entry, History, PollResult};
+use poll_history::{Entry, History, PollResult, Span};
 use serde::Serialize;
 
 /// The polls of the last few days.
@@ -12,6 +12,11 @@ use serde::Serialize;
 pub struct HistoryReport {
     /// The runs of polls, oldest first.
     pub polls: Vec<PollRun>,
+    /// The UTC days of which some or all cannot be read.
+    pub damaged_days: Vec<Day>,
+    /// A warning for each of those.
+    #[serde(skip)]
+    pub warnings: Vec<Refusal>,
     /// The zone to show times in, if the host can say.
     #[serde(skip)]
     pub home: Option<HomeZone>,
@@ -55,5 +60,13 @@ pub fn history(
         let PollResult { code, notice, notice_text, items, .. } = result;
         PollRun { first_at, last_at, count, code, notice, notice_text, items }
     };
-    Ok(HistoryReport { polls: history.since(from)?.into_iter().map(run).collect(), home, now })
+    let Span { entries, damaged_days } = history.since(from)?;
+    let warnings = damaged_days.iter().map(|day| history.damage(*day)).collect();
+    Ok(HistoryReport {
+        polls: entries.into_iter().map(run).collect(),
+        damaged_days,
+        warnings,
+        home,
+        now,
+    })
 }

@@ -58,6 +58,10 @@ fn from_store(sources: &Sources<'_>, now: Timestamp) -> Result<Vec<Gauge>> {
     let held = authority.current(&gates).filter(|record| matches!(record.phase(), Phase::Held(..)));
     let age = |at: EpochMs| ((EpochMs::from(now).get() - at.get()) / 1000.0) as i64;
     let ages = held.filter_map(ChargeRecord::pending).map(|attempt| age(attempt.attempted_at));
+    let is_unrestored =
+        |record: &&ChargeRecord| matches!(record.phase(), Phase::Active(_) | Phase::Held(..));
+    let overdue =
+        authority.current(&gates).filter(is_unrestored).map(|it| age(it.legs().last_end()));
     Ok(vec![
         gauge("states", "Charge records of the current enrollment.", counts.states as i64),
         gauge("active", "Cars whose limit is raised.", counts.active as i64),
@@ -67,6 +71,11 @@ fn from_store(sources: &Sources<'_>, now: Timestamp) -> Result<Vec<Gauge>> {
             "oldest_hold_age_seconds",
             "Time since the oldest held command, or 0 when none is held.",
             ages.fold(0, i64::max),
+        ),
+        gauge(
+            "limit_overdue_seconds",
+            "The longest that a raised or held car has outlasted its last drive, or 0.",
+            overdue.fold(0, i64::max),
         ),
         gauge(
             "notice_uncertain",

@@ -163,6 +163,7 @@ impl Rig {
             &sources,
             &Effects { disk: self, commands: self, outbox: self, ids: self, signals: self },
         );
+        stop_signals::StopSignals::resume(self);
 
         let (mut machine, mut world) = (self.machine(), self.world.lock());
         let output = match &result {

@@ -109,6 +109,8 @@ impl Sim {
     pub fn command(&self, binary: impl AsRef<Path>) -> Command {
         let mut command = Command::new(binary.as_ref());
         command.env("CHARGE_CONFIG", self.config());
+        // A bad config is remembered in the default state folder, which must not be the tester's.
+        command.env("XDG_STATE_HOME", self.host.0.join("default-state"));
         command
     }
 

@@ -5,7 +5,7 @@ use charge_survey::{CarReads, CarReplies, Sources, list_window};
 use charge_types::{Clock, Code, Entry, EventId, Place, Timestamp, limits};
 use chrono::TimeDelta;
 use enrollment::{Enrollment, Fleet, Policy};
-use gateway::{Batch, Reads};
+use gateway::{Batch, Reads, Tunnel};
 
 use super::findings::{CheckReport, Status};
 
@@ -13,8 +13,10 @@ use super::findings::{CheckReport, Status};
 const PROBE_PLACE: &str = "Greenwich, London";
 const PROBE_EVENT: &str = "chargestatuscheck";
 
+/// `network` leads through `tunnel`, which knows why the gateway cannot be reached.
 pub(super) fn check(
     network: &dyn Reads,
+    tunnel: &Tunnel,
     clock: &dyn Clock,
     now: Timestamp,
     policy: Option<&Policy>,
@@ -38,7 +40,11 @@ pub(super) fn check(
     let unreachable = Some(&Code::GatewayUnreachable);
     let is_down =
         inventory.as_ref().err() == unreachable && first_page.as_ref().err() == unreachable;
-    report.note("gateway", if is_down { Err(Code::GatewayUnreachable) } else { Ok(()) });
+    let why = || {
+        let code = Code::GatewayUnreachable;
+        tunnel.why_unreachable().map_or(code.into(), |cause| code.at(cause))
+    };
+    report.note("gateway", if is_down { Err(why()) } else { Ok(()) });
     if is_down {
         return report.skip("providers", "the gateway");
     }

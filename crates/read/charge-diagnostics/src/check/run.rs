@@ -5,7 +5,7 @@ use charge_survey::{AuthorityChecks, Sources};
 use charge_types::{Clock, Code, Result, Timestamp};
 use chrono::TimeDelta;
 use gate_store::{Binding, PrivateDir, Store};
-use gateway::Tunnel;
+use gateway::{Trace, Tunnel};
 use nanoclaw_host::Config;
 use poll_history::History;
 
@@ -16,18 +16,29 @@ use crate::read_once::ReadOnce;
 
 /// Cron runs a poll four times in this long.
 const LONGEST_SILENCE: TimeDelta = TimeDelta::hours(1);
+/// As far back as `history` looks by default.
+const RECENT: TimeDelta = TimeDelta::days(7);
 
-/// Tries everything that a poll with this config would need.
-pub fn check(config: Result<&Config>, clock: &dyn Clock) -> CheckReport {
+/// Tries everything that a poll with this config would need. `tracer` is told of each request.
+pub fn check(
+    config: Result<&Config>,
+    clock: &dyn Clock,
+    tracer: Option<fn(&Trace<'_>)>,
+) -> CheckReport {
     let mut report = CheckReport::default();
     match report.note("config", config) {
-        Some(config) => check_with(config, clock, &mut report),
+        Some(config) => check_with(config, clock, tracer, &mut report),
         None => report.skip("everything else", "the config"),
     }
     report
 }
 
-fn check_with(config: &Config, clock: &dyn Clock, report: &mut CheckReport) {
+fn check_with(
+    config: &Config,
+    clock: &dyn Clock,
+    tracer: Option<fn(&Trace<'_>)>,
+    report: &mut CheckReport,
+) {
     let (host, now) = (&config.checkout, clock.now());
     if host.is_upstream() {
         report.report("host", Status::Fault, &Code::HostUnsupported.into());
@@ -66,8 +77,9 @@ fn check_with(config: &Config, clock: &dyn Clock, report: &mut CheckReport) {
     let Some(tunnel) = report.note("gateway settings", tunnel) else {
         return report.skip("providers and plan", "the gateway settings");
     };
-    let network = &ReadOnce::new(&tunnel);
-    providers::check(network, clock, now, policy, report);
+    let tunnel = &tunnel.traced_by(tracer);
+    let network = &ReadOnce::new(tunnel);
+    providers::check(network, tunnel, clock, now, policy, report);
     match &disk {
         Ok(disk) => try_plan(&Sources { disk, host, network, clock, caller: None }, now, report),
         Err(_) => report.skip("plan", "the store"),
@@ -83,6 +95,15 @@ fn check_history(config: &Config, now: Timestamp, is_enrolled: bool, report: &mu
         if is_enrolled && is_silent { Err(Code::NoRecentPoll.into()) } else { Ok(()) }
     };
     report.note_as_warning("history", check());
+    if let Ok(history) = History::in_state_dir(config.state_dir.as_deref()) {
+        let recent = history.since(now - RECENT).map(|span| span.damaged_days);
+        for day in recent.unwrap_or_default() {
+            report.report("history", Status::Warning, &history.damage(day));
+        }
+    }
+    if config.state_dir.as_deref().is_some_and(|it| config.checkout.agents_can_read(it)) {
+        report.report("history", Status::Warning, &Code::HistoryExposed.into());
+    }
 }
 
 /// Plans the evening as a poll would, for the holds that only a whole plan shows.
