@@ -1,15 +1,14 @@
-//! Prints how the cost grows with the history, and the cost of a year's back-test.
+//! Prints how the cost grows with the history and with a timeline's legs, and the cost of a year's back-test.
 
 use std::hint::black_box;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
-use energy_estimate::{CapacitySample, Celsius, Drive, Km, Kwh, Measurements, backtest};
+use energy_estimate::*;
 
 const NOW: DateTime<Utc> = DateTime::UNIX_EPOCH;
 
-/// Varied drives spread evenly over `days`, newest first.
+/// Varied drives spread evenly over `days`, newest first. Thousands in a month overlap each other.
 fn history(count: i64, days: i64) -> Vec<Drive> {
     (0..count)
         .map(|n| {
@@ -38,22 +37,39 @@ fn median_seconds<T>(run: impl Fn() -> T) -> f64 {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut out = io::stdout().lock();
-    let mut row = |name: &str, drives: &[Drive], seconds: f64| {
-        let (count, ms) = (drives.len(), seconds * 1e3);
-        let each = seconds * 1e9 / count as f64;
-        writeln!(out, "{name:<18} {count:>7} drives {ms:>8.3} ms {each:>6.0} ns a drive")
+    let mut row = |name: &str, count: usize, seconds: f64| {
+        let (ms, each) = (seconds * 1e3, seconds * 1e9 / count as f64);
+        writeln!(out, "{name:<28} {count:>7} rows {ms:>8.3} ms {each:>6.0} ns a row")
     };
     let capacities = [CapacitySample { at: NOW, capacity: Kwh(75.0) }];
-    for count in [100, 1_000, 10_000, 100_000] {
-        let drives = history(count, 30);
-        let measure = || Measurements::new(NOW, black_box(&drives), &capacities);
-        // Timing a refusal would flatter the figures.
-        measure()?;
-        row("Measurements::new", &drives, median_seconds(measure))?;
+    for (name, is_timed) in [("measure, bare dates", false), ("measure, overlapping times", true)] {
+        for count in [100, 1_000, 10_000, 100_000] {
+            let mut drives = history(count, 29);
+            for drive in drives.iter_mut().filter(|_| !is_timed) {
+                drive.started_at =
+                    drive.started_at.date_naive().and_time(Default::default()).and_utc();
+            }
+            let measure = || Measurements::new(NOW, black_box(&drives), &capacities);
+            // Timing a refusal would flatter the figures.
+            measure()?;
+            row(name, drives.len(), median_seconds(measure))?;
+        }
+    }
+    let car = Measurements::new(NOW, &history(100, 30), &capacities)?;
+    let plug = Plug::Charging { power: Some(Kw(7.0)) };
+    let snapshot = Snapshot { plug, ..Snapshot::unplugged(NOW, Percent(40.0)) };
+    for count in [10, 100, 1_000, 10_000] {
+        let hour = Duration::from_hours(1);
+        let leg = |n: i64| TimedLeg::new(NOW + TimeDelta::hours(12 + 5 * n), Km(80.0), hour);
+        let legs: Vec<_> = (0..count).map(leg).collect();
+        let tour = Tour { errands: Vec::new(), days: legs.chunks(5).map(Vec::from).collect() };
+        let follow = || car.timeline(&snapshot, black_box(&tour), Allowances::default());
+        follow()?;
+        row("timeline", legs.len(), median_seconds(follow))?;
     }
     let year = history(395 * 5, 395);
     let from: NaiveDate = (NOW - TimeDelta::days(364)).date_naive();
     let replay = || backtest(black_box(&year), from, |at| at.date_naive());
-    row(&format!("backtest, {} days", replay().days.len()), &year, median_seconds(replay))?;
+    row(&format!("backtest, {} days", replay().days.len()), year.len(), median_seconds(replay))?;
     Ok(())
 }

@@ -14,7 +14,7 @@ use crate::model::Model;
 use crate::score::{BacktestDay, BacktestSummary};
 use crate::skipped::Skipped;
 use crate::stats::weighted_mean;
-use crate::trip::{Leg, total_distance};
+use crate::trip::{Leg, priced_km, total_distance};
 use crate::units::{KM_SLACK, Kwh};
 
 const SHORTEST_DAY_KM: f64 = 50.0;
@@ -59,8 +59,8 @@ pub struct Backtest {
 /// drives are its legs, and their mean temperature is its own. Its energy is used only to score it.
 ///
 /// A day is left out when its history has under 5 usable drives or 100 km, or its energy does not
-/// sum to between 0.1 and a million kWh. A row without a valid distance, or faster than 200 km/h,
-/// is ignored.
+/// sum to between 0.1 and a million kWh. A row without a valid distance, faster than 200 km/h
+/// or repeating another is ignored.
 ///
 /// Each day is planned with no allowances. [`backtest_plan`] takes the owner's.
 ///
@@ -134,15 +134,9 @@ fn replay(
     day_of: impl Fn(DateTime<Utc>) -> NaiveDate,
     allowance: f64,
 ) -> Backtest {
-    let mut drives: Vec<&Drive> = drives.iter().collect();
-    drive::sort(&mut drives);
     let mut skipped = Skipped::default();
     let mut log = BTreeMap::<NaiveDate, LoggedDay>::new();
-    for drive in drives {
-        if let Err(reason) = drive.check_movement() {
-            skipped.count(reason);
-            continue;
-        }
+    for drive in drive::real_drives(drives.iter().collect(), &mut skipped) {
         let logged = log.entry(day_of(drive.started_at)).or_default();
         logged.drives.push(drive);
         match Sample::of(drive) {
@@ -178,7 +172,7 @@ fn replay_day(
         }));
     let model = model_before(day, log)?;
     let model_factor = model.factor(&legs, cold_cost);
-    let usual = Kwh(distance.0 * model.kwh_per_km);
+    let usual = Kwh(priced_km(&legs) * model.kwh_per_km);
     Some(BacktestDay {
         day,
         distance,

@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 
 use crate::history::is_recent;
 use crate::skipped::Skipped;
+use crate::stats;
 use crate::units::{CAPACITY_KWH, Kwh};
 
 const WINDOW_DAYS: i64 = 90;
@@ -45,7 +46,6 @@ pub(crate) fn median(
     latest.sort_unstable_by(|a, b| b.at.cmp(&a.at).then(a.capacity.0.total_cmp(&b.capacity.0)));
     latest.truncate(LATEST_SAMPLES);
     let at = latest.first()?.at;
-    latest.sort_unstable_by(|a, b| a.capacity.0.total_cmp(&b.capacity.0));
-    let (low, high) = (latest[(latest.len() - 1) / 2], latest[latest.len() / 2]);
-    Some(CapacitySample { at, capacity: Kwh(low.capacity.0.midpoint(high.capacity.0)) })
+    let mut kwh: Vec<_> = latest.iter().map(|sample| sample.capacity.0).collect();
+    Some(CapacitySample { at, capacity: Kwh(stats::median(&mut kwh)?) })
 }

@@ -1,15 +1,11 @@
 //! The charge that a parked car will have later.
 
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use crate::charging::Pace;
 use crate::error::{Error, within};
-use crate::units::{CAPACITY_KWH, Kw, Kwh, Percent};
-
-/// The assumed share of measured input power that reaches the battery.
-const CHARGING_EFFICIENCY: f64 = 0.90;
-const CHARGE_PERCENT: RangeInclusive<f64> = 0.0..=100.0;
-const POWER_KW: RangeInclusive<f64> = 0.0..=2000.0;
+use crate::timeline::Plug;
+use crate::units::{CAPACITY_KWH, CHARGE_PERCENT, Kw, Kwh, Percent};
 
 /// What the charge port is doing.
 ///
@@ -29,7 +25,7 @@ const POWER_KW: RangeInclusive<f64> = 0.0..=2000.0;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Supply {
-    /// No cable: the charge stays as it is.
+    /// No cable.
     Unplugged,
     /// Charging has finished: the charge stays as it is.
     Complete,
@@ -73,7 +69,9 @@ pub struct ChargeState {
 impl ChargeState {
     /// The charge after `wait`, or `None` when the supply or its power is unknown.
     ///
-    /// Charging is at constant power up to the limit. A level above the limit stays as it is.
+    /// Charging goes up to the limit, and the last five points before 100 take an hour at least. A
+    /// level above the limit stays as it is. A [timeline](crate::Measurements::timeline) also knows
+    /// frost and what a parked car loses.
     ///
     /// # Errors
     ///
@@ -97,21 +95,26 @@ impl ChargeState {
         let level = within(self.level.0, CHARGE_PERCENT, Error::InvalidCharge)?;
         let limit = within(self.limit.0, CHARGE_PERCENT, Error::InvalidCharge)?;
         let capacity = within(capacity.0, CAPACITY_KWH, Error::InvalidCapacity)?;
-        let fallback = positive(self.fallback_power)?;
+        let measured = if let Supply::Charging { power } = self.supply { power } else { None };
+        let pace = Pace::of(measured, self.fallback_power, None, Kwh(capacity))?;
+        let hours = wait.as_secs_f64() / 3600.0;
         Ok(match self.supply {
             Supply::Unplugged | Supply::Complete => Some(self.level),
             Supply::Unknown => None,
-            Supply::Charging { power } => {
-                positive(power)?.map(|kw| kw * CHARGING_EFFICIENCY).or(fallback).map(|kw| {
-                    let gained = kw * wait.as_secs_f64() / 3600.0 / capacity * 100.0;
-                    Percent((level + gained).min(limit).max(level))
-                })
+            Supply::Charging { .. } => {
+                pace.map(|pace| Percent(pace.level_after(level, limit, hours)))
             }
         })
     }
 }
 
-fn positive(power: Option<Kw>) -> Result<Option<f64>, Error> {
-    let kw = power.map(|kw| within(kw.0, POWER_KW, Error::InvalidPower)).transpose()?;
-    Ok(kw.filter(|&kw| kw > 0.0))
+impl From<Supply> for Plug {
+    fn from(supply: Supply) -> Self {
+        match supply {
+            Supply::Unplugged => Self::Unplugged,
+            Supply::Complete => Self::Complete,
+            Supply::Charging { power } => Self::Charging { power },
+            Supply::Unknown => Self::Waiting { until: None },
+        }
+    }
 }

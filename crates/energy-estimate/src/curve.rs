@@ -1,4 +1,4 @@
-//! How speed and cold change consumption.
+//! How starting up, speed and cold change consumption.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -16,6 +16,17 @@ const CREDIBLE_KMH: RangeInclusive<f64> = 1.0..=250.0;
 
 const MILD_CELSIUS: f64 = 15.0;
 const COST_PER_DEGREE: f64 = 0.01;
+
+/// Waking the car and bringing it to temperature costs about this much driving.
+const START_UP_KM: f64 = 2.0;
+/// The cost fades out towards this length, from which a row may be several drives in one.
+const START_UP_FADES_BY_KM: f64 = 50.0;
+
+/// The kilometres that a drive counts as. Without this, a history of short drives would make a
+/// long one look much dearer than it is.
+pub(crate) fn with_start_up(Km(km): Km) -> f64 {
+    if km > 0.0 { km + START_UP_KM * (1.0 - km / START_UP_FADES_BY_KM).max(0.0) } else { 0.0 }
+}
 
 /// Consumption relative to town driving, from air drag. `None` when the speed is unknown.
 pub(crate) fn speed_cost(distance: Km, duration: Option<Duration>) -> Option<f64> {

@@ -6,12 +6,12 @@ use crate::curve;
 use crate::error::{Error, within};
 use crate::margin::{Allowances, margin};
 use crate::measurements::Measurements;
-use crate::trip::{Trip, total_distance};
+use crate::trip::{Trip, priced_km, total_distance};
 use crate::units::{Km, Kwh, Percent};
 
 const RESERVE_PERCENT: RangeInclusive<f64> = 0.0..=99.0;
 /// Far above floating-point error at these magnitudes, and far below anything measurable.
-const ROUNDING_SLACK: f64 = 1e-7;
+pub(crate) const ROUNDING_SLACK: f64 = 1e-7;
 
 /// What a trip asks of the battery.
 ///
@@ -37,7 +37,8 @@ pub struct Demand {
     pub multiplier: f64,
     /// Whether speed and cold raised the margin above `1 + a`.
     pub is_hard: bool,
-    /// Distance × consumption × `multiplier`, without the reserve.
+    /// Distance × consumption × `multiplier`, without the reserve. A leg under 50 km counts as up to
+    /// 2 km longer here, for what starting up costs.
     pub energy: Kwh,
     /// `energy` as a share of the capacity.
     pub trip: Percent,
@@ -76,7 +77,7 @@ impl Measurements {
         let expected_cold = sensor_cold.map(|sensor| self.model.expected_cold(sensor));
         let model_factor = self.model.factor(&trip.legs, expected_cold);
         let multiplier = margin(allowance, model_factor);
-        let energy = distance.0 * self.consumption().0 * multiplier;
+        let energy = priced_km(&trip.legs) * self.consumption().0 * multiplier;
         let percent = energy / self.capacity().0 * 100.0;
         Ok(Demand {
             distance,
@@ -128,8 +129,13 @@ impl Demand {
     /// ```
     pub fn stops(&self, start: Percent) -> u32 {
         let missing = self.trip.0 - (finite_or_empty(start) - self.reserve.0);
-        round_up(missing / (100.0 - self.reserve.0))
+        stops_to_cover(missing, self.reserve.0)
     }
+}
+
+/// How many charges from the reserve to 100% it takes to make up `missing` points.
+pub(crate) fn stops_to_cover(missing: f64, reserve: f64) -> u32 {
+    round_up(missing / (100.0 - reserve))
 }
 
 fn finite_or_empty(charge: Percent) -> f64 {
@@ -137,6 +143,6 @@ fn finite_or_empty(charge: Percent) -> f64 {
 }
 
 /// Rounds up without letting rounding error add one. The cast saturates, so a negative is 0.
-fn round_up(value: f64) -> u32 {
+pub(crate) fn round_up(value: f64) -> u32 {
     (value - ROUNDING_SLACK).ceil() as u32
 }

@@ -6,7 +6,8 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 
 use crate::curve;
-use crate::skipped::SkipReason;
+use crate::repeats::Repeats;
+use crate::skipped::{SkipReason, Skipped};
 use crate::units::{Celsius, DISTANCE_KM, Km, Kwh};
 
 /// Anything shorter is a manoeuvre, whose energy is mostly rounding.
@@ -34,7 +35,7 @@ const POSSIBLE_KWH_PER_KM: RangeInclusive<f64> = -1.0..=2.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Drive {
-    /// When it began.
+    /// When it began. Exactly midnight UTC is taken for a bare date, whose rows never overlap.
     pub started_at: DateTime<Utc>,
     /// How far it went.
     pub distance: Km,
@@ -48,7 +49,7 @@ pub struct Drive {
 
 impl Drive {
     /// Checks that a car could have covered this distance in this time, whatever the energy.
-    pub(crate) fn check_movement(&self) -> Result<(), SkipReason> {
+    fn check_movement(&self) -> Result<(), SkipReason> {
         if !DISTANCE_KM.contains(&self.distance.0) {
             return Err(SkipReason::InvalidDistance);
         }
@@ -64,6 +65,8 @@ impl Drive {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample {
     pub(crate) at: DateTime<Utc>,
+    pub(crate) driven: Km,
+    /// The distance with what starting up costs, which `kwh_per_km` is taken over.
     pub(crate) km: f64,
     pub(crate) kwh_per_km: f64,
     pub(crate) speed_cost: Option<f64>,
@@ -71,20 +74,20 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
+    /// For a drive that [`real_drives`] has let through.
     pub(crate) fn of(drive: &Drive) -> Result<Self, SkipReason> {
-        drive.check_movement()?;
-        let km = drive.distance.0;
-        if km < SHORTEST_KM {
+        if drive.distance.0 < SHORTEST_KM {
             return Err(SkipReason::TooShort);
         }
-        let kwh_per_km = drive.energy.0 / km;
-        if !POSSIBLE_KWH_PER_KM.contains(&kwh_per_km) {
+        if !POSSIBLE_KWH_PER_KM.contains(&(drive.energy / drive.distance).0) {
             return Err(SkipReason::ImpossibleEnergy);
         }
+        let km = curve::with_start_up(drive.distance);
         Ok(Self {
             at: drive.started_at,
+            driven: drive.distance,
             km,
-            kwh_per_km,
+            kwh_per_km: drive.energy.0 / km,
             speed_cost: curve::speed_cost(drive.distance, drive.duration),
             cold_cost: drive.outside.and_then(curve::cold_cost),
         })
@@ -96,9 +99,26 @@ impl Sample {
     }
 }
 
+/// The rows that stand for driving that took place, in time order and each drive once. The others
+/// are counted in `skipped`.
+pub(crate) fn real_drives<'a>(mut rows: Vec<&'a Drive>, skipped: &mut Skipped) -> Vec<&'a Drive> {
+    sort(&mut rows);
+    let mut repeats = Repeats::default();
+    rows.retain(|row| {
+        let reason = match row.check_movement() {
+            Ok(()) if repeats.is_repeat(row) => SkipReason::Repeated,
+            Ok(()) => return true,
+            Err(reason) => reason,
+        };
+        skipped.count(reason);
+        false
+    });
+    rows
+}
+
 /// Puts drives in time order, and breaks ties so that the order they came in changes no result.
 /// Energy is compared last, so that it never decides the order of a day's distances.
-pub(crate) fn sort(drives: &mut [&Drive]) {
+fn sort(drives: &mut [&Drive]) {
     let ties = |drive: &Drive| {
         let outside = drive.outside.map(|celsius| celsius.0.to_bits());
         (drive.distance.0.to_bits(), drive.duration, outside, drive.energy.0.to_bits())

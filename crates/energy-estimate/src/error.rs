@@ -51,8 +51,8 @@ pub enum Error {
     /// The reserve is out of range.
     #[error("the reserve must be 0 to 99%")]
     InvalidReserve,
-    /// The charge level or limit is out of range.
-    #[error("the charge level and limit must be 0 to 100%")]
+    /// The charge level, its hidden part or the limit is out of range.
+    #[error("the charge level and limit must be 0 to 100%, and the hidden part at most the level")]
     InvalidCharge,
     /// The charging power, measured or fallback, is out of range.
     #[error("the charging power must be 0 to 2,000 kW")]
@@ -60,6 +60,12 @@ pub enum Error {
     /// A capacity that was given as known is out of range.
     #[error("the battery capacity must be 2 to 500 kWh")]
     InvalidCapacity,
+    /// A parked loss that was given as known is out of range.
+    #[error("the parked loss must be 0 to 400 points a day")]
+    InvalidParkedLoss,
+    /// A tour has nothing on its first day, and so no departure.
+    #[error("the first day of a tour needs at least one leg")]
+    NoLegs,
 }
 
 /// Gives `value` back when it is in `range`, which NaN never is.

@@ -1,7 +1,5 @@
 //! A trip's demand set against the charge at departure.
 
-use std::time::Duration;
-
 use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::charge::ChargeState;
@@ -9,8 +7,9 @@ use crate::demand::Demand;
 use crate::error::Error;
 use crate::margin::Allowances;
 use crate::measurements::Measurements;
-use crate::trip::Trip;
-use crate::units::{Kwh, KwhPerKm, Percent};
+use crate::timeline::{Expected, Snapshot, TimedLeg, Tour};
+use crate::trip::{Leg, Trip};
+use crate::units::{Km, Kwh, KwhPerKm, Percent};
 
 const LATEST_DEPARTURE: TimeDelta = TimeDelta::days(14);
 /// "Now" on the caller's clock may be slightly past on ours.
@@ -70,11 +69,12 @@ pub fn check_departure(now: DateTime<Utc>, departure: DateTime<Utc>) -> Result<(
 }
 
 impl Measurements {
-    /// Forecasts `trip` for a car that stays as in `charge` until `departure`.
+    /// Forecasts `trip` for a car that stays as in `charge` until `departure`. It is the
+    /// [timeline](Self::timeline) of a one-day trip, summed up.
     ///
     /// # Errors
     ///
-    /// Those of [`check_departure`], [`Measurements::demand`] and [`ChargeState::after`].
+    /// Those of [`check_departure`] and [`Measurements::timeline`].
     ///
     /// ```
     /// # use energy_estimate::*;
@@ -100,17 +100,26 @@ impl Measurements {
         departure: DateTime<Utc>,
     ) -> Result<Estimate, Error> {
         check_departure(self.now, departure)?;
-        let demand = self.demand(trip, allowances)?;
-        // A departure that has just passed leaves no time to charge.
-        let wait = (departure - self.now).to_std().unwrap_or(Duration::ZERO);
-        let departure = charge.after(wait, self.capacity())?;
+        let snapshot = Snapshot {
+            limit: charge.limit,
+            plug: charge.supply.into(),
+            usual_rate: charge.fallback_power,
+            outside: trip.outside,
+            ..Snapshot::unplugged(self.now, charge.level)
+        };
+        // A trip with no legs still has a departure.
+        let no_driving = [Leg { distance: Km(0.0), duration: None }];
+        let legs = if trip.legs.is_empty() { &no_driving[..] } else { &trip.legs };
+        let day = legs.iter().map(|&leg| TimedLeg { departs: departure, arrives: departure, leg });
+        let tour = Tour { errands: Vec::new(), days: vec![day.collect()] };
+        let timeline = self.timeline(&snapshot, &tour, allowances)?;
         Ok(Estimate {
             capacity: self.capacity(),
             consumption: self.consumption(),
             measured_at: self.measured_at(),
-            demand,
-            departure,
-            stops: demand.stops(departure.unwrap_or(charge.level)),
+            demand: timeline.first_day,
+            departure: timeline.expected.map(Expected::percent),
+            stops: timeline.as_it_stands.stops,
         })
     }
 }

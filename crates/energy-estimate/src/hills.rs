@@ -46,6 +46,10 @@ pub(crate) fn level(samples: &mut [Sample], index: usize, typical_kwh_per_km: f6
             samples[nearby].kwh_per_km += direction * moved_kwh / other.km;
             samples[index].kwh_per_km -= direction * moved_kwh / samples[index].km;
             unmatched_kwh -= moved_kwh;
+            // What is left is that day's own driving, and must not use up another day's hill.
+            if unmatched_kwh < CLEAR_SHARE_OF_USUAL * typical_kwh_per_km * samples[index].km {
+                return;
+            }
         }
     }
 }

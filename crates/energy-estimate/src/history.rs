@@ -28,7 +28,7 @@ pub(crate) struct LeastDriving {
 
 impl LeastDriving {
     fn is_met_by(self, samples: &[Sample]) -> bool {
-        let km: f64 = samples.iter().map(|sample| sample.km).sum();
+        let km: f64 = samples.iter().map(|sample| sample.driven.0).sum();
         samples.len() >= self.drives && km >= self.km - KM_SLACK
     }
 }

@@ -1,10 +1,10 @@
-//! Forecasts an electric car's energy use, required charge and charging stops for a trip, from
-//! the car's own recent drives. It never knows about I/O, clocks, time zones, or any make of car
-//! or data provider: measurements and the time go in, and a forecast comes out.
+//! Follows an electric car's charge through a night and a trip, from the car's own recent drives.
+//! It never knows about I/O, clocks, time zones, or any make of car or data provider: measurements
+//! and the time go in, and a forecast comes out. Start at [`Measurements::timeline`].
 //!
 //! - A *drive* is one row of the car's log, and the *history* is its drives of the last 30 days.
 //! - *Consumption* is the history's energy over its distance.
-//! - A *trip* is the driving to forecast, in one or more *legs*.
+//! - A *leg* is one drive to forecast. A [`Trip`] is a day's legs, and a [`Tour`] is several days'.
 //! - The *model factor* is what a trip's speed and temperature cost relative to the history's.
 //! - *Allowances* are the fractions that the owner adds for safety. With the model factor they make
 //!   the *margin*, by which a trip's distance × consumption is multiplied.
@@ -19,36 +19,35 @@
 //! let commutes: Vec<Drive> = (1..=10)
 //!     .map(|days| Drive {
 //!         started_at: now - TimeDelta::days(days),
-//!         distance: Km(40.0),
-//!         energy: Kwh(6.0),
-//!         duration: Some(Duration::from_secs(48 * 60)),
+//!         distance: Km(60.0),
+//!         energy: Kwh(9.0),
+//!         duration: Some(Duration::from_mins(72)),
 //!         outside: Some(Celsius(15.0)),
 //!     })
 //!     .collect();
 //! let capacity = CapacitySample { at: now, capacity: Kwh(75.0) };
 //! let car = Measurements::new(now, &commutes, &[capacity])?;
 //!
-//! // Two hours of motorway in a frost cost 1.56 times as much as those commutes.
-//! let trip = Trip {
-//!     legs: vec![Leg { distance: Km(220.0), duration: Some(Duration::from_secs(2 * 3600)) }],
+//! // It is charging in a frost, for two hours of motorway tomorrow and the same back a day later.
+//! let snapshot = Snapshot {
+//!     limit: Percent(90.0),
+//!     plug: Plug::Charging { power: Some(Kw(11.0)) },
 //!     outside: Some(Celsius(-5.0)),
+//!     ..Snapshot::unplugged(now, Percent(40.0))
 //! };
+//! let leg = |hours| TimedLeg::new(now + TimeDelta::hours(hours), Km(220.0), Duration::from_hours(2));
+//! let tour = Tour { errands: vec![], days: vec![vec![leg(12)], vec![leg(38)]] };
 //! let allowances = Allowances { cold: 0.1, highway: 0.1, reserve: Percent(10.0) };
-//! let charge = ChargeState {
-//!     level: Percent(40.0),
-//!     limit: Percent(80.0),
-//!     supply: Supply::Charging { power: Some(Kw(11.0)) },
-//!     fallback_power: None,
-//! };
-//! let estimate = car.estimate(&trip, allowances, &charge, now + TimeDelta::hours(10))?;
+//! let timeline = car.timeline(&snapshot, &tour, allowances)?;
 //!
-//! assert!((estimate.demand.multiplier - 1.56 * 1.1).abs() < 1e-9);
-//! assert_eq!(estimate.demand.required, 86);
-//! assert_eq!(estimate.departure, Some(Percent(80.0)));
-//! assert_eq!(estimate.stops, 1);
+//! assert_eq!(timeline.expected.map(Expected::rounded_down), Some(90));
+//! assert_eq!((timeline.first_day.required, timeline.whole_trip.required), (86, 163));
+//! let stops: Vec<u32> = timeline.as_it_stands.legs.iter().map(|leg| leg.stops).collect();
+//! assert_eq!(stops, [0, 1]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! [`Measurements::demand`] prices one trip alone, and [`Measurements::estimate`] sums up one day.
 //! With no log, start from [`Measurements::from_known`]. To see how the forecast would have done on
 //! a log, call [`backtest_plan`], or run the `backtest_csv` example on a CSV file.
 //!
@@ -61,7 +60,7 @@
 //! # Features
 //!
 //! `serde` derives `Serialize` and `Deserialize` for the inputs and results. A unit is written as
-//! its bare number.
+//! its bare number. A [`Timeline`] is only written, so that no [`Expected`] charge can be made up.
 
 #![warn(missing_docs)]
 
@@ -69,6 +68,7 @@ mod backtest;
 mod capacity;
 mod charge;
 mod charger;
+mod charging;
 mod curve;
 mod demand;
 mod drive;
@@ -80,9 +80,12 @@ mod margin;
 mod measurements;
 mod model;
 mod outliers;
+mod parked;
+mod repeats;
 mod score;
 mod skipped;
 mod stats;
+mod timeline;
 mod trip;
 mod units;
 
@@ -98,8 +101,13 @@ pub use error::Error;
 pub use estimate::{Estimate, check_departure};
 pub use margin::Allowances;
 pub use measurements::Measurements;
+pub use parked::{DriveLevels, ParkedLoss, ParkedLossScore, backtest_parked_loss};
 pub use score::{BacktestDay, BacktestSummary};
 pub use skipped::Skipped;
+pub use timeline::{
+    Activity, AtMost, Course, Expected, LegCharge, Plug, Point, Snapshot, TimedLeg, Timeline, Tour,
+    WholeTrip,
+};
 pub use trip::{Leg, Trip};
 pub use units::{Celsius, Km, Kw, Kwh, KwhPerKm, Percent};
 

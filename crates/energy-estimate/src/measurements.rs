@@ -7,6 +7,7 @@ use crate::drive::{self, Drive, Sample};
 use crate::error::{Error, within};
 use crate::history::{self, LeastDriving, WINDOW_DAYS, is_recent};
 use crate::model::Model;
+use crate::parked::ParkedLoss;
 use crate::skipped::Skipped;
 use crate::units::{CAPACITY_KWH, CONSUMPTION_KWH_PER_KM, Kwh, KwhPerKm};
 
@@ -27,6 +28,7 @@ pub struct Measurements {
     pub(crate) now: DateTime<Utc>,
     pub(crate) model: Model,
     capacity: CapacitySample,
+    parked_loss: ParkedLoss,
     skipped: Skipped,
 }
 
@@ -48,7 +50,7 @@ impl Measurements {
     /// # let now = DateTime::UNIX_EPOCH;
     /// # let drive = |km, kwh| Drive { started_at: now, distance: Km(km), energy: Kwh(kwh), duration: None, outside: None };
     /// let capacities = [CapacitySample { at: now, capacity: Kwh(75.0) }];
-    /// let (down, up) = (drive(25.0, -1.0), drive(25.0, 10.0));
+    /// let (down, up) = (drive(50.0, -2.0), drive(50.0, 20.0));
     /// let car = Measurements::new(now, &[down, up], &capacities)?;
     /// assert_eq!(format!("{:.2}", car.consumption()), "0.18 kWh/km");
     /// # Ok::<(), Error>(())
@@ -60,19 +62,18 @@ impl Measurements {
     ) -> Result<Self, Error> {
         let mut skipped = Skipped::default();
         let capacity = capacity::median(now, capacities, &mut skipped).ok_or(Error::NoCapacity)?;
-        let mut recent: Vec<&Drive> =
+        let recent: Vec<&Drive> =
             drives.iter().filter(|drive| is_recent(drive.started_at, now, WINDOW_DAYS)).collect();
         skipped.not_recent = drives.len() - recent.len();
-        drive::sort(&mut recent);
         let mut samples = Vec::with_capacity(recent.len());
-        for drive in recent {
+        for drive in drive::real_drives(recent, &mut skipped) {
             match Sample::of(drive) {
                 Ok(sample) => samples.push(sample),
                 Err(reason) => skipped.count(reason),
             }
         }
         let model = history::learn(samples, LEAST_DRIVING, &mut skipped)?;
-        Ok(Self { now, model, capacity, skipped })
+        Ok(Self { now, model, capacity, parked_loss: ParkedLoss::default(), skipped })
     }
 
     /// Starts from a capacity and a consumption that are already known, as of `now`.
@@ -103,8 +104,20 @@ impl Measurements {
             now,
             model: Model::known(consumption.0, now),
             capacity: CapacitySample { at: now, capacity },
+            parked_loss: ParkedLoss::default(),
             skipped: Skipped::default(),
         })
+    }
+
+    /// The same car with its own parked loss, in place of a point a day.
+    #[must_use]
+    pub fn with_parked_loss(self, parked_loss: ParkedLoss) -> Self {
+        Self { parked_loss, ..self }
+    }
+
+    /// What it loses while it stands unplugged.
+    pub fn parked_loss(&self) -> ParkedLoss {
+        self.parked_loss
     }
 
     /// How many rows were left out, and why.
@@ -137,7 +150,8 @@ impl Measurements {
         self.capacity.capacity
     }
 
-    /// Total energy over total distance, weighted toward recent drives and with no trip's factor.
+    /// Total energy over total distance, weighted toward recent drives and with no trip's factor. A
+    /// drive under 50 km counts as up to 2 km longer, for what starting up costs.
     ///
     /// ```
     /// # use energy_estimate::*;

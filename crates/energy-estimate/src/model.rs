@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 
 use crate::curve;
 use crate::drive::Sample;
-use crate::stats::weighted_mean;
+use crate::stats::{cap_weights, weighted_mean};
 use crate::trip::Leg;
 
 /// With temperatures the curve follows the weather, so a longer memory can average out noise.
@@ -46,7 +46,8 @@ impl Model {
         } else {
             HALF_LIFE_DAYS_WITHOUT_TEMPERATURES
         };
-        let weights: Vec<f64> = samples.iter().map(|s| weight(s, half_life_days)).collect();
+        let mut weights: Vec<f64> = samples.iter().map(|s| weight(s, half_life_days)).collect();
+        cap_weights(&mut weights);
         let mean = |field: fn(&Sample) -> Option<f64>| {
             weighted_mean(samples.iter().zip(&weights).filter_map(|(s, &w)| Some((field(s)?, w))))
         };
@@ -71,7 +72,7 @@ impl Model {
         let for_speed = weighted_mean(legs.iter().map(|leg| {
             (
                 relative(curve::speed_cost(leg.distance, leg.duration), self.speed_cost),
-                leg.distance.0,
+                leg.priced_km(),
             )
         }));
         for_speed.unwrap_or(1.0) * relative(cold_cost, self.cold_cost)

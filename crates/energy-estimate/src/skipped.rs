@@ -23,6 +23,9 @@ pub struct Skipped {
     pub invalid_distance: usize,
     /// Drives with a mean speed over 200 km/h.
     pub too_fast: usize,
+    /// Rows that overlap an earlier one in time and agree with it in length within a tenth.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub repeated: usize,
     /// Drives under 1 km.
     pub too_short: usize,
     /// Drives outside -1 to 2 kWh/km, as when watt-hours are passed for kilowatt-hours.
@@ -33,11 +36,12 @@ pub struct Skipped {
     pub capacities: usize,
 }
 
-/// Why one drive cannot be learnt from, whatever the other drives say.
+/// Why one row cannot be learnt from, whatever the typical consumption is.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum SkipReason {
     InvalidDistance,
     TooFast,
+    Repeated,
     TooShort,
     ImpossibleEnergy,
 }
@@ -62,6 +66,7 @@ impl Skipped {
         match reason {
             SkipReason::InvalidDistance => self.invalid_distance += 1,
             SkipReason::TooFast => self.too_fast += 1,
+            SkipReason::Repeated => self.repeated += 1,
             SkipReason::TooShort => self.too_short += 1,
             SkipReason::ImpossibleEnergy => self.impossible_energy += 1,
         }
@@ -72,12 +77,13 @@ impl Skipped {
         self.invalid_distance + self.too_fast + self.impossible_energy + self.outliers > 0
     }
 
-    fn reasons(&self) -> [(usize, &'static str); 7] {
+    fn reasons(&self) -> [(usize, &'static str); 8] {
         [
             (self.impossible_energy, "outside -1 to 2 kWh/km (is the energy in Wh, not kWh?)"),
             (self.too_fast, "faster than 200 km/h (check the units of distance and duration)"),
             (self.invalid_distance, "without a distance of 0 to 100,000 km"),
             (self.outliers, "over four times off the typical consumption"),
+            (self.repeated, "repeating another drive"),
             (self.too_short, "under 1 km"),
             (self.not_recent, "not from the last 30 days"),
             (self.capacities, "without a capacity of 2 to 500 kWh from the last 90 days"),

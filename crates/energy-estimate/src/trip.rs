@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::curve;
 use crate::error::{Error, within};
 use crate::units::{Celsius, DISTANCE_KM, KM_SLACK, Km};
 
@@ -21,6 +22,17 @@ pub struct Leg {
     pub distance: Km,
     /// Its driving time. Without one that gives 1–250 km/h, it is priced at the history's speed.
     pub duration: Option<Duration>,
+}
+
+impl Leg {
+    pub(crate) fn priced_km(&self) -> f64 {
+        curve::with_start_up(self.distance)
+    }
+}
+
+/// The legs' distance with what starting each of them costs.
+pub(crate) fn priced_km(legs: &[Leg]) -> f64 {
+    legs.iter().fold(0.0, |sum, leg| sum + leg.priced_km())
 }
 
 /// The driving to forecast. A trip with no distance costs nothing.

@@ -115,3 +115,4 @@ pub(crate) const DISTANCE_KM: RangeInclusive<f64> = 0.0..=100_000.0;
 pub(crate) const CAPACITY_KWH: RangeInclusive<f64> = 2.0..=500.0;
 pub(crate) const CONSUMPTION_KWH_PER_KM: RangeInclusive<f64> = 0.05..=2.0;
 pub(crate) const OUTSIDE_CELSIUS: RangeInclusive<f64> = -90.0..=90.0;
+pub(crate) const CHARGE_PERCENT: RangeInclusive<f64> = 0.0..=100.0;

@@ -4,14 +4,27 @@ use std::io::Read;
 use std::time::Duration;
 
 use energy_estimate::chrono::{NaiveDateTime, NaiveTime};
-use energy_estimate::{Celsius, DateTime, Drive, Km, Kwh, NaiveDate, Utc};
+use energy_estimate::{
+    Celsius, DateTime, Drive, DriveLevels, Km, Kwh, NaiveDate, Percent, TimeDelta, Utc,
+};
 
 /// The columns that a log must have, in any order. Other columns are ignored.
 const COLUMNS: [&str; 5] =
     ["started_at", "duration_min", "distance_km", "energy_kwh", "outside_temp_c"];
 
+/// The battery at each end of a drive. A log with one row a drive may have both, or neither.
+const LEVEL_COLUMNS: [&str; 2] = ["start_percent", "end_percent"];
+
+/// A log's rows.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Log {
+    pub(crate) drives: Vec<Drive>,
+    /// Empty for a log without the battery's columns.
+    pub(crate) levels: Vec<DriveLevels>,
+}
+
 /// Reads every row that is not blank, or says which line is wrong and how to write it.
-pub(crate) fn read(csv: impl Read) -> Result<Vec<Drive>, String> {
+pub(crate) fn read(csv: impl Read) -> Result<Log, String> {
     let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(csv);
     let unreadable = |error| format!("{error}; save the log as comma-separated UTF-8");
     let header = reader.headers().map_err(unreadable)?.clone();
@@ -19,23 +32,48 @@ pub(crate) fn read(csv: impl Read) -> Result<Vec<Drive>, String> {
     for (position, column) in positions.iter_mut().zip(COLUMNS) {
         *position = position_of(column, &header)?;
     }
-    let mut drives = Vec::new();
+    let is_named = |column: &&str| header.iter().any(|name| name.eq_ignore_ascii_case(column));
+    let level_positions = if LEVEL_COLUMNS.iter().any(is_named) {
+        Some([position_of(LEVEL_COLUMNS[0], &header)?, position_of(LEVEL_COLUMNS[1], &header)?])
+    } else {
+        None
+    };
+    let mut log = Log::default();
     for record in reader.records() {
         let record = record.map_err(unreadable)?;
         if record.iter().all(str::is_empty) {
             continue;
         }
         let row = if record.len() == header.len() {
-            drive(positions.map(|position| &record[position]))
+            let cell = |position| &record[position];
+            log.add(positions.map(cell), level_positions.map(|positions| positions.map(cell)))
         } else {
             Err(format!("it has {} cells; give it the header's {}", record.len(), header.len()))
         };
-        drives.push(row.map_err(|problem| match record.position() {
+        row.map_err(|problem| match record.position() {
             Some(position) => format!("line {}: {problem}", position.line()),
             None => problem,
-        })?);
+        })?;
     }
-    Ok(drives)
+    Ok(log)
+}
+
+impl Log {
+    fn add(&mut self, cells: [&str; 5], levels: Option<[&str; 2]>) -> Result<(), String> {
+        let drive = drive(cells)?;
+        if let Some([start, end]) = levels {
+            let length = drive.duration.and_then(|duration| TimeDelta::from_std(duration).ok());
+            let ended_at = length.and_then(|length| drive.started_at.checked_add_signed(length));
+            self.levels.push(DriveLevels {
+                started_at: drive.started_at,
+                ended_at: ended_at.unwrap_or(drive.started_at),
+                at_start: optional_number(LEVEL_COLUMNS[0], start)?.map(Percent),
+                at_end: optional_number(LEVEL_COLUMNS[1], end)?.map(Percent),
+            });
+        }
+        self.drives.push(drive);
+        Ok(())
+    }
 }
 
 fn position_of(column: &str, header: &csv::StringRecord) -> Result<usize, String> {

@@ -15,13 +15,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use energy_estimate::{Allowances, NaiveDate, backtest_plan};
+use energy_estimate::{Allowances, DateTime, NaiveDate, Utc, backtest_parked_loss, backtest_plan};
 
 /// Shows how often a charging plan would have been short on your own drives.
 #[derive(Parser)]
 struct Args {
     /// A CSV file with the columns started_at, duration_min, distance_km, energy_kwh and
-    /// outside_temp_c. A duration or a temperature may be empty
+    /// outside_temp_c. A duration or a temperature may be empty. With start_percent and
+    /// end_percent too, the loss while parked is scored
     log: PathBuf,
     /// The allowance for cold weather, as a fraction
     #[arg(long, default_value_t = 0.1)]
@@ -42,7 +43,7 @@ fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<(), Box<dyn Error>> {
-    let drives = log::read(File::open(&args.log)?)?;
+    let log::Log { drives, levels } = log::read(File::open(&args.log)?)?;
     let allowances = Allowances { cold: args.cold, highway: args.highway, ..Default::default() };
     let result = backtest_plan(&drives, NaiveDate::MIN, |at| at.date_naive(), allowances)?;
 
@@ -58,5 +59,10 @@ fn run(args: &Args) -> Result<(), Box<dyn Error>> {
     writeln!(out, "Allowance for 95%:    {:.3}", summary.allowance_95)?;
     writeln!(out, "Mean absolute error:  {:.2}%", summary.mean_absolute_error * 100.0)?;
     writeln!(out, "Bias:                 {:+.1}%", summary.bias * 100.0)?;
+    if let Some(parked) = backtest_parked_loss(&levels, DateTime::<Utc>::MIN_UTC) {
+        let (lost, error) = (parked.mean_loss.0, parked.mean_absolute_error.0);
+        writeln!(out, "Rests scored:         {}", parked.rests)?;
+        writeln!(out, "Lost in a rest:       {lost:.1} points, forecast to within {error:.1}")?;
+    }
     Ok(())
 }

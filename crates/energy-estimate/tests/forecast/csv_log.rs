@@ -8,7 +8,8 @@ const HEADER: &str = "started_at,duration_min,distance_km,energy_kwh,outside_tem
 
 #[test]
 fn the_sample_log_is_scored() {
-    let drives = read(&include_bytes!("../../examples/backtest_csv/sample.csv")[..]).unwrap();
+    let drives =
+        read(&include_bytes!("../../examples/backtest_csv/sample.csv")[..]).unwrap().drives;
     let result = crate::support::replay(&drives);
     assert_eq!((drives.len(), result.days.len(), result.skipped.too_short), (15, 5, 1));
 }
@@ -25,8 +26,8 @@ fn a_spreadsheets_file_reads_the_same() {
         duration: None,
         outside: Some(Celsius(4.0)),
     };
-    assert_eq!(read(plain.as_bytes()), Ok(vec![expected]));
-    assert_eq!(read(saved.as_bytes()), Ok(vec![expected]));
+    assert_eq!(read(plain.as_bytes()).unwrap().drives, [expected]);
+    assert_eq!(read(saved.as_bytes()), read(plain.as_bytes()));
 }
 
 #[test]
@@ -46,4 +47,16 @@ fn a_bad_cell_is_named_with_its_line() {
     for header in [HEADER.replace(',', ";"), format!("{HEADER},energy_kwh"), String::new()] {
         assert!(read(header.as_bytes()).unwrap_err().contains(HEADER));
     }
+}
+
+#[test]
+fn the_battery_at_each_end_is_read_when_both_columns_are_there() {
+    let csv = format!("{HEADER},End_Percent,start_percent\n2027-01-04 08:00,30,20,4,5,,71\n");
+    let started_at: DateTime<Utc> = "2027-01-04T08:00:00Z".parse().unwrap();
+    let ended_at = started_at + TimeDelta::minutes(30);
+    let expected =
+        DriveLevels { started_at, ended_at, at_start: Some(Percent(71.0)), at_end: None };
+    assert_eq!(read(csv.as_bytes()).unwrap().levels, [expected]);
+    let half = read(format!("{HEADER},start_percent\n").as_bytes()).unwrap_err();
+    assert!(half.contains("the column end_percent"), "{half}");
 }

@@ -44,7 +44,7 @@ fn no_distance_costs_nothing() {
 #[test]
 fn a_trip_like_the_history_has_factor_one() {
     assert_near(factor(&[drive_at(1, 95.0, -3.0)], &[leg(300.0, 95.0)], Some(-3.0)), 1.0);
-    let mixed = [drive_at(1, 30.0, 5.0), drive_at(1, 120.0, 5.0)];
+    let mixed = [drive_at(1, 30.0, 5.0), drive_at(1, 120.0, 5.0)].map(dated);
     assert_near(factor(&mixed, &[leg(80.0, 30.0), leg(80.0, 120.0)], Some(5.0)), 1.0);
 }
 

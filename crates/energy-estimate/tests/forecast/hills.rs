@@ -6,7 +6,7 @@ use energy_estimate::*;
 
 use crate::support::*;
 
-fn at_80_kmh(days: i64, hours: i64, km: f64, kwh: f64) -> Drive {
+pub(crate) fn at_80_kmh(days: i64, hours: i64, km: f64, kwh: f64) -> Drive {
     Drive {
         started_at: days_ago(days) - TimeDelta::hours(hours),
         duration: leg(km, 80.0).duration,
@@ -16,7 +16,7 @@ fn at_80_kmh(days: i64, hours: i64, km: f64, kwh: f64) -> Drive {
 }
 
 /// 25 days with the same `(km, kWh)` drives, two hours apart.
-fn daily(rows: &[(f64, f64)]) -> Vec<Drive> {
+pub(crate) fn daily(rows: &[(f64, f64)]) -> Vec<Drive> {
     let day = |days| {
         let hours = (1..=6).rev().map(|step| step * 2);
         rows.iter().zip(hours).map(move |(&(km, kwh), hours)| at_80_kmh(days, hours, km, kwh))
@@ -25,10 +25,16 @@ fn daily(rows: &[(f64, f64)]) -> Vec<Drive> {
 }
 
 /// The charge that 140 km out and back needs from 75 kWh, which is 91% at 0.18 kWh/km.
-fn required(drives: &[Drive]) -> u32 {
+pub(crate) fn required(drives: &[Drive]) -> u32 {
     let car = Measurements::new(now(), drives, &[capacity(0, 75.0)]).unwrap();
     let trip = Trip { legs: vec![leg(140.0, 80.0); 2], outside: Some(Celsius(16.0)) };
     car.demand(&trip, A_TENTH_EACH).unwrap().required
+}
+
+/// The same, with what starting up costs added to each drive's energy at 0.18 kWh/km.
+fn daily_with_start_up(rows: &[(f64, f64)]) -> Vec<Drive> {
+    let add = |&(km, kwh): &(f64, f64)| (km, kwh + (priced(km) - km) * 0.18);
+    daily(&rows.iter().map(add).collect::<Vec<_>>())
 }
 
 #[test]
@@ -44,7 +50,7 @@ fn a_house_on_a_hill_needs_what_one_on_the_plain_does() {
         &[(10.0, -1.2), (10.0, 1.8), (10.0, 1.8), (10.0, 1.8), (10.0, 4.8)],
         &[(5.0, -1.1), (80.0, 16.4)],
     ] {
-        assert_eq!(required(&daily(day)), 91, "{day:?}");
+        assert_eq!(required(&daily_with_start_up(day)), 91, "{day:?}");
         assert_eq!(measure(&daily(day)).unwrap().skipped().total(), 0, "{day:?}");
     }
 }
@@ -52,20 +58,20 @@ fn a_house_on_a_hill_needs_what_one_on_the_plain_does() {
 #[test]
 fn a_climb_with_two_stops_still_pays_for_its_descent() {
     let day = [(24.0, 1.32), (8.0, 2.44), (8.0, 2.44), (8.0, 2.44)];
-    let consumption = measure(&daily(&day)).unwrap().consumption().0;
+    let consumption = measure(&daily_with_start_up(&day)).unwrap().consumption().0;
     assert!((consumption / 0.18 - 1.0).abs() < 0.03, "{consumption}");
 }
 
 #[test]
 fn a_descent_whose_climb_is_still_to_come_lowers_nothing() {
-    let mut drives = daily(&[(25.0, -1.0), (25.0, 10.0)]);
+    let mut drives = daily_with_start_up(&[(25.0, -1.0), (25.0, 10.0)]);
     drives.push(at_80_kmh(0, 1, 25.0, -1.0));
     assert_eq!(required(&drives), 91);
 }
 
 #[test]
 fn one_round_trip_counts_in_full() {
-    let car = measure(&[drive(2, 40.0, 8.0), drive(2, 40.0, -2.0)]).unwrap();
+    let car = measure(&[drive(2, 50.0, 10.0), drive(2, 50.0, -2.5)]).unwrap();
     assert_near(car.consumption().0, 0.075);
 }
 

@@ -20,14 +20,14 @@ fn varied_month() -> Vec<Drive> {
 fn one_consumption_is_returned_exactly() {
     for rate in [0.078_125, 0.25, 0.875] {
         let drives: Vec<_> =
-            (1..30).map(|day| drive(day, day as f64 * 3.0, day as f64 * 3.0 * rate)).collect();
+            (1..30).map(|day| drive(day, day as f64 * 50.0, day as f64 * 50.0 * rate)).collect();
         assert_eq!(consumption(&drives), rate);
     }
 }
 
 #[test]
 fn consumption_is_energy_over_distance() {
-    assert_near(consumption(&[drive(1, 90.0, 13.5), drive(1, 10.0, 2.5)]), 0.16);
+    assert_near(consumption(&[drive(1, 450.0, 67.5), drive(1, 50.0, 12.5)]), 0.16);
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn any_one_mistyped_drive_moves_consumption_under_three_percent() {
 
 #[test]
 fn an_extreme_drive_counts_for_twice_the_median() {
-    let drives = [drive(1, 40.0, 8.0), drive(1, 40.0, 8.0), drive(1, 20.0, 12.0)];
+    let drives = [10.0, 10.0, 10.0, 10.0, 30.0].map(|kwh| dated(drive(1, 50.0, kwh)));
     assert_near(consumption(&drives), 0.24);
 }
 
@@ -53,7 +53,7 @@ fn an_extreme_drive_counts_for_twice_the_median() {
 fn a_change_of_season_moves_consumption() {
     for outside in [None, Some(Celsius(5.0))] {
         let drives: Vec<_> = (0..30)
-            .map(|day| Drive { outside, ..drive(day, 40.0, if day < 10 { 12.0 } else { 8.0 }) })
+            .map(|day| Drive { outside, ..drive(day, 50.0, if day < 10 { 15.0 } else { 10.0 }) })
             .collect();
         assert!(consumption(&drives) > 0.25, "the plain mean is 0.233");
     }
@@ -82,7 +82,7 @@ fn unusable_rows_change_nothing() {
 
 #[test]
 fn twenty_kilometres_is_enough() {
-    assert_near(consumption(&[drive(30, 20.0, 4.0)]), 0.2);
+    assert_near(consumption(&[drive(30, 20.0, 4.24)]), 0.2);
     assert_eq!(measure(&[drive(1, 19.9, 4.0)]).unwrap_err(), Error::TooLittleDriving);
     assert_eq!(measure(&[]).unwrap_err(), Error::TooLittleDriving);
 }

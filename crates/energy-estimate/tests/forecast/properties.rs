@@ -4,7 +4,6 @@ use energy_estimate::*;
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::support::*;
 
@@ -14,7 +13,7 @@ fn histories() -> impl Strategy<Value = Vec<Drive>> {
         |(days, km, rate, (kmh, celsius))| Drive {
             duration: kmh.and_then(|kmh| leg(km, kmh).duration),
             outside: celsius.map(Celsius),
-            ..drive(days, km, km * rate)
+            ..dated(drive(days, km, km * rate))
         },
     );
     vec(row, 5..40)
@@ -36,11 +35,22 @@ fn wild_drive() -> impl Strategy<Value = Drive> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn any_one_row_moves_twenty_that_agree_by_at_most_a_tenth(
+        rate in 0.1..0.4_f64,
+        rows in vec((0..30_i64, 2.0..300.0), 20),
+        row in wild_drive(),
+        times_as_long in 1.0..30.0,
+    ) {
+        let agreeing = |&(days, km): &(i64, f64)| dated(drive(days, km, priced(km) * rate));
+        let mut drives: Vec<_> = rows.iter().map(agreeing).collect();
+        let (distance, energy) = (row.distance * times_as_long, row.energy * times_as_long);
+        drives.push(Drive { distance, energy, duration: None, ..row });
+        let change = measure(&drives).unwrap().consumption().0 / rate - 1.0;
+        prop_assert!(change.abs() <= 0.1 + 1e-9, "{}", change);
+    }
 
     #[test]
     fn more_distance_never_needs_less(
@@ -73,7 +83,7 @@ proptest! {
             let mut drives = Vec::new();
             for (ago, &(out, back, steepness)) in (0..).zip(&days) {
                 // 20 kWh lift a two-tonne car by 3,600 m, which no daily drive climbs.
- let moved = f64::clamp(km * rate * hill * steepness, -20.0, 20.0);
+                let moved = f64::clamp(km * rate * hill * steepness, -20.0, 20.0);
                 for (hours, kwh) in [(12, km * rate * out - moved), (2, km * rate * back + moved)] {
                     let started_at = days_ago(ago) - TimeDelta::hours(hours);
                     let outside = outside.map(Celsius);
@@ -123,8 +133,8 @@ proptest! {
     ) {
         let (mut one, mut other) = (history.clone(), history);
         for (kmh, one_kwh, other_kwh) in today {
-            one.push(Drive { energy: Kwh(one_kwh), ..drive_at(0, kmh, 3.0) });
-            other.push(Drive { energy: Kwh(other_kwh), ..drive_at(0, kmh, 3.0) });
+            one.push(Drive { energy: Kwh(one_kwh), ..dated(drive_at(0, kmh, 3.0)) });
+            other.push(Drive { energy: Kwh(other_kwh), ..dated(drive_at(0, kmh, 3.0)) });
         }
         let last = |drives| replay(drives).days.pop().map(|day| (day.day, day.forecast));
         prop_assert_eq!(last(&one).map(|(day, _)| day), Some(now().date_naive()));

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use energy_estimate::*;
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 
 pub(crate) const A_TENTH_EACH: Allowances =
     Allowances { cold: 0.1, highway: 0.1, reserve: Percent(10.0) };
@@ -25,8 +26,8 @@ pub(crate) fn leg(km: f64, kmh: f64) -> Leg {
 }
 
 pub(crate) fn drive_at(days: i64, kmh: f64, celsius: f64) -> Drive {
-    let duration = leg(40.0, kmh).duration;
-    Drive { duration, outside: Some(Celsius(celsius)), ..drive(days, 40.0, 8.0) }
+    let duration = leg(50.0, kmh).duration;
+    Drive { duration, outside: Some(Celsius(celsius)), ..drive(days, 50.0, 10.0) }
 }
 
 pub(crate) fn trip(km: f64) -> Trip {
@@ -42,7 +43,7 @@ pub(crate) fn measure(drives: &[Drive]) -> Result<Measurements, Error> {
 }
 
 pub(crate) fn car() -> Measurements {
-    measure(&[drive(1, 40.0, 8.0)]).unwrap()
+    measure(&[drive(1, 50.0, 10.0)]).unwrap()
 }
 
 pub(crate) fn replay(drives: &[Drive]) -> Backtest {
@@ -56,4 +57,19 @@ pub(crate) fn replay_plan(drives: &[Drive], allowances: Allowances) -> Backtest 
 #[track_caller]
 pub(crate) fn assert_near(actual: f64, expected: f64) {
     assert!((actual - expected).abs() < 1e-9, "{actual} is not {expected}");
+}
+
+/// The kilometres that a drive counts as, with what starting up costs.
+pub(crate) fn priced(km: f64) -> f64 {
+    km + (2.0 - km / 25.0).max(0.0)
+}
+
+/// The same drive as a log of bare dates would have it, so that it can share its day with others.
+pub(crate) fn dated(drive: Drive) -> Drive {
+    let midnight = drive.started_at.date_naive().and_time(chrono::NaiveTime::MIN);
+    Drive { started_at: midnight.and_utc(), ..drive }
+}
+
+pub(crate) fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
 }

@@ -31,7 +31,8 @@ fn synthetic_log(drives_a_day: i32) -> Vec<Drive> {
             log.push(Drive {
                 duration: leg(km, kmh).duration,
                 outside: Some(Celsius(celsius)),
-                ..drive(day, km, km * rate)
+                // Like a real car it pays for starting up, though here as a fixed 0.3 kWh.
+                ..dated(drive(day, km, km * rate + 0.3))
             });
         }
     }

@@ -138,7 +138,7 @@ impl Car {
             history: Vec::new(),
         };
         for days in (1..=25).rev() {
-            car.log_drive(now - TimeDelta::days(days), 40.0, 40.0 * car.kwh_per_km);
+            car.log_drive(now - TimeDelta::days(days), 50.0, 50.0 * car.kwh_per_km);
         }
         car
     }
