@@ -1,7 +1,8 @@
 //! What a proposal would do, in plain words.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use charge_diagnostics::Draft;
 use charge_planner::Kind;
 use enrollment::{Enrollment, Fleet};
 use policy_writer::Proposal;
@@ -19,8 +20,10 @@ pub(crate) fn will_hold(proposal: &Proposal) -> bool {
         || items.any(|item| item.is_held() || item.kind == Kind::OwnerOverride)
 }
 
-/// The lines, which may hold outside text. With `is_guessed`, the choices are a draft's own.
-pub(crate) fn lines(proposal: &Proposal, is_guessed: bool) -> Vec<String> {
+/// The lines, which may hold outside text. `draft` is the one proposed, if it is unedited.
+pub(crate) fn lines(proposal: &Proposal, draft: Option<&Draft>) -> Vec<String> {
+    let is_guessed = draft.is_some_and(|draft| draft.is_guessed);
+    let resumed_from = draft.and_then(|draft| draft.resumed_from.as_ref());
     let (old, fleet) = (proposal.present.enrollment(), &proposal.fleet);
     let mut lines = vec![
         match (old, proposal.is_new_epoch) {
@@ -29,8 +32,9 @@ pub(crate) fn lines(proposal: &Proposal, is_guessed: bool) -> Vec<String> {
             (Some(_), false) => "This changes the settings. It does not restart a car that has stopped; `charge-enroll` with no option does that.",
         }
         .to_owned(),
-        String::new(),
     ];
+    lines.extend(resumed_from.map(|name| format!("The earlier choices come from {name}.")));
+    lines.push(String::new());
     let before = old.map(|old| settings(old, fleet)).unwrap_or_default();
     for setting in settings(&proposal.enrollment, fleet) {
         let note = match before.iter().find(|old| old.name == setting.name).map(|old| &old.value) {
@@ -40,6 +44,7 @@ pub(crate) fn lines(proposal: &Proposal, is_guessed: bool) -> Vec<String> {
         };
         lines.push(format!("  {:<22}{}{note}", setting.name, setting.value));
     }
+    lines.extend(assignments(old, &proposal.enrollment, fleet));
     if is_guessed {
         lines.extend(
             ["", "To change a guess, answer no and run `charge-enroll --edit`. The reference explains its fields."].map(str::to_owned),
@@ -60,30 +65,56 @@ pub(crate) fn lines(proposal: &Proposal, is_guessed: bool) -> Vec<String> {
         lines.push(format!("  {}{daily}: {}", car.item.vehicle, car.decision));
     }
     for vin in &proposal.abandoned {
-        let name = fleet.get(vin).map_or(vin.as_str(), |car| &car.alias);
-        lines.push(format!(
-            "  {name} will not be restored after its trip. Set its daily limit by hand."
-        ));
+        lines.push(match fleet.get(vin) {
+            Some(car) => format!(
+                "  {} will not be restored after its trip. Set its daily limit by hand.",
+                car.alias
+            ),
+            None => format!(
+                "  {vin} has left the fleet while it was raised, and is not asked about again."
+            ),
+        });
     }
     lines.extend(proposal.warnings.iter().map(|warning| format!("Warning: {warning}")));
-    if old.is_none() {
+    if old.is_none() && resumed_from.is_none() {
         lines.push(String::new());
         lines.extend(FIRST_TIME.map(str::to_owned));
     }
     lines
 }
 
+/// There may be a thousand trips, so only those that change are listed.
+fn assignments(old: Option<&Enrollment>, new: &Enrollment, fleet: &Fleet) -> Vec<String> {
+    let (none, new) = (BTreeMap::new(), &new.event_vehicles);
+    let old = old.map_or(&none, |old| &old.event_vehicles);
+    let car = |selector: Option<&String>| {
+        selector.map_or("the usual car".to_owned(), |it| name(it, fleet))
+    };
+    let mut lines = vec![format!("  {:<22}{}", "Assigned trips", new.len())];
+    for id in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+        let (was, is) = (car(old.get(id)), car(new.get(id)));
+        if was != is {
+            lines.push(format!("    {id} → {is}  [was: {was}]"));
+        }
+    }
+    lines
+}
+
+fn name(selector: &str, fleet: &Fleet) -> String {
+    fleet.select(selector).map_or(selector, |car| &car.alias).to_owned()
+}
+
 struct Setting {
     name: &'static str,
     value: String,
-    /// Whether the owner chooses it. The others are the host's facts, or are unset.
+    /// Whether a first draft guesses it. The others are known, measured or unset.
     is_choice: bool,
 }
 
 fn settings(enrollment: &Enrollment, fleet: &Fleet) -> Vec<Setting> {
     let fact = |name, value| Setting { name, value, is_choice: false };
     let choice = |name, value| Setting { name, value, is_choice: true };
-    let car = |selector: &String| fleet.select(selector).map_or(selector, |car| &car.alias).clone();
+    let car = |selector: &String| name(selector, fleet);
     let mapping = |map: &BTreeMap<String, String>| {
         let pairs: Vec<_> =
             map.iter().map(|(key, selector)| format!("{key} → {}", car(selector))).collect();
@@ -97,7 +128,12 @@ fn settings(enrollment: &Enrollment, fleet: &Fleet) -> Vec<Setting> {
     vec![
         fact("Notices go to", enrollment.owner_chat.clone()),
         fact("Home zone", enrollment.home_timezone.name().to_owned()),
-        choice("Default car", enrollment.default_vehicle.as_ref().map_or("none".to_owned(), car)),
+        Setting {
+            name: "Default car",
+            value: enrollment.default_vehicle.as_ref().map_or("none".to_owned(), car),
+            // Of several cars, the operator has named one, in an answer or in the policy.
+            is_choice: fleet.cars().len() < 2,
+        },
         choice("Daily limit", daily.unwrap_or("whatever each car shows".to_owned())),
         choice("Home in Tessie", enrollment.home_saved_locations.join(", ")),
         choice("The evening starts", format!("at {}:00", enrollment.evening_hour)),
@@ -109,7 +145,6 @@ fn settings(enrollment: &Enrollment, fleet: &Fleet) -> Vec<Setting> {
                 "not set, so a scheduled charge that is too slow goes unnoticed".to_owned(),
             ),
         ),
-        fact("Cars by event", mapping(&enrollment.event_vehicles)),
         fact("Cars by driver", mapping(&enrollment.person_vehicles)),
     ]
 }

@@ -61,12 +61,12 @@ pub(crate) enum Command {
     Draft,
     /// Forecast the energy, charge and stops for one trip
     #[command(
-        after_help = "Example:\n  charge-status estimate --vehicle Belka --distance-km 420 --departure \"$(date -Iseconds -d 'tomorrow 08:00')\""
+        after_help = "Example:\n  charge-status estimate --distance-km 420 --departure \"$(date -Iseconds -d 'tomorrow 08:00')\""
     )]
     Estimate {
-        /// The car's exact alias or VIN
+        /// The car's exact alias or VIN [default: the default car, or the only one]
         #[arg(long, value_name = "V")]
-        vehicle: String,
+        vehicle: Option<String>,
         /// The whole distance, from 0 to 100000
         #[arg(long, value_name = "N", allow_negative_numbers = true)]
         distance_km: f64,
@@ -77,9 +77,9 @@ pub(crate) enum Command {
     /// Replay a car's own history to show how often the plan would have been short
     #[command(after_help = "Example:\n  charge-status backtest --vehicle Belka --days 365")]
     Backtest {
-        /// The car's exact alias or VIN
+        /// The car's exact alias or VIN [default: the default car, or the only one]
         #[arg(long, value_name = "V")]
-        vehicle: String,
+        vehicle: Option<String>,
         /// How many days back, up to 730
         #[arg(long, value_name = "N", default_value_t = 365, value_parser = clap::value_parser!(u32).range(1..=730))]
         days: u32,

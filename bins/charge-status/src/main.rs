@@ -14,7 +14,7 @@ mod terminal;
 use std::process::ExitCode;
 
 use charge_cli::{Exit, Live, Output, Printout, System, parse_args, tracer};
-use charge_diagnostics::{self as diagnostics, Question};
+use charge_diagnostics::{self as diagnostics, Question, named_or_usual_car};
 use charge_types::{Clock, Result};
 use clap::CommandFactory;
 use clap::error::ErrorKind;
@@ -90,16 +90,21 @@ fn run(args: &Args, output: Output) -> Result<Exit> {
             output.answer(&draft, draft::show)?;
         }
         Some(Command::Estimate { vehicle, distance_km, departure }) => {
-            let (live, question) = (live()?, Question::new(vehicle, *distance_km, departure)?);
+            let live = live()?;
             let estimate = with_progress(args.verbose, "Reading the car's measurements", || {
-                diagnostics::estimate(&live.sources(), &question)
+                let vehicle = named_or_usual_car(&live.sources(), vehicle.as_deref())?;
+                diagnostics::estimate(
+                    &live.sources(),
+                    &Question::new(&vehicle, *distance_km, departure)?,
+                )
             })?;
             output.answer(&estimate, estimate::show)?;
         }
         Some(Command::Backtest { vehicle, days }) => {
             let live = live()?;
             let backtest = with_progress(args.verbose, "Reading the car's drives", || {
-                diagnostics::backtest(&live.sources(), vehicle, *days)
+                let vehicle = named_or_usual_car(&live.sources(), vehicle.as_deref())?;
+                diagnostics::backtest(&live.sources(), &vehicle, *days)
             })?;
             output.answer(&backtest, backtest::show)?;
         }

@@ -19,14 +19,23 @@ fn every_interruption_leaves_the_old_policy_or_the_whole_new_one() {
                 strace.arg("-o").arg(&trace).arg(format!("--trace={call}"));
                 strace.arg(format!("--inject={call}:{fault}:when={nth}"));
                 strace.args([ENROLL, "--yes", "--from"]).arg(save(&sim, new.to_string()));
-                Run::of(&mut strace, b"");
+                let run = Run::of(&mut strace, b"");
                 let trace = std::fs::read_to_string(trace).unwrap();
                 if !trace.contains("INJECTED") && !trace.contains("SIG") {
                     break;
                 }
 
                 let mut files = sim.host.snapshot();
-                if files.remove("policy.json").unwrap() == old {
+                let is_old = files.remove("policy.json").unwrap() == old;
+                if call == "fsync" && fault == "error=ENOSPC" {
+                    let truth = if is_old {
+                        "old policy is still in place"
+                    } else {
+                        "new policy is in place"
+                    };
+                    assert!(run.code == Some(1) && run.err.contains(truth), "{nth}: {run:?}");
+                }
+                if is_old {
                     kept_old += 1;
                 } else {
                     assert_eq!(enrollment(&sim), new, "{call} {fault} {nth}");

@@ -41,32 +41,46 @@ fn nothing_is_written_without_a_yes() {
     assert_eq!(sim.host.snapshot(), before);
 }
 
-/// The owner set 100% after the raise, and the poll has seen that.
-fn overridden() -> Sim {
+#[test]
+fn the_fleet_and_each_car_are_read_once() {
     let sim = booked();
-    sim.host.enroll("reserve_percent", 12);
     poll(&sim);
-    sim.world().cars[0].limit = 100;
-    assert_eq!(poll(&sim), Kind::OwnerOverride);
-    sim
-}
-
-#[test]
-fn one_command_resumes_and_keeps_the_earlier_choices() {
-    let sim = overridden();
     sim.world().cars[0].limit = 80;
-    assert_eq!(answering("yes", &mut sim.command(ENROLL)).code, Some(0));
-    assert_eq!((poll(&sim), sim.world().commands()), (Kind::Raised, vec![94, 94]));
+    sim.world().log.clear();
+    let run = answering("yes", sim.command(ENROLL).arg("--verbose"));
+    let world = sim.world();
+    assert_eq!((run.code, run.err.lines().count()), (Some(0), world.log.len()), "{run:?}");
+    for route in
+        ["/vehicles", "/state", "/status", "/location", "/battery_health", "/charges", "events?"]
+    {
+        assert_eq!(world.requests(route).len(), 1, "{route}");
+    }
 }
 
 #[test]
-fn a_car_that_is_not_back_at_its_daily_limit_exits_3_until_that_limit_is_chosen() {
-    let sim = overridden();
-    let run = answering("yes", &mut sim.command(ENROLL));
-    assert!(run.code == Some(3) && run.out.contains("daily_limit_mismatch"), "{run:?}");
-    assert_eq!(answering("yes", sim.command(ENROLL).args(["--daily-limit", "100"])).code, Some(0));
-    assert_eq!((poll(&sim), &sim.record(0)["baseline_limit"]), (Kind::Unchanged, &json!(100)));
-    assert_eq!(sim.host.names("policy-before-").len(), 2);
+fn a_first_enrollment_with_several_cars_asks_for_the_usual_one() {
+    let second = json!("5YJ3E1EA7KF000002");
+    for (answer, default) in [
+        ("Strelka", Some(&second)),
+        ("2", Some(&second)),
+        ("", Some(&Value::Null)),
+        ("3", None),
+        ("Ghost", None),
+    ] {
+        let sim = booked();
+        sim.add_car(5);
+        sim.host.put("policy.json", charge_sim::policy(None).to_string());
+        let run = answering(&format!("{answer}\nyes"), &mut sim.command(ENROLL));
+        assert!(run.out.contains("  2. Strelka (5YJ3E1EA7KF000002)\n"), "{run:?}");
+        let Some(default) = default else {
+            assert!(run.code == Some(1) && run.err.contains("admitted: \"Belka\""), "{run:?}");
+            continue;
+        };
+        assert_eq!((run.code, &enrollment(&sim)["default_vehicle"]), (Some(0), default));
+        // The answer is kept, even when it was none.
+        assert_eq!(answering("yes", &mut sim.command(ENROLL)).code, Some(0));
+        assert_eq!(&enrollment(&sim)["default_vehicle"], default);
+    }
 }
 
 fn refusal(sim: &Sim, enrollment: &Value) -> Value {

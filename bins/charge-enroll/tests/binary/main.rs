@@ -2,10 +2,13 @@
 
 #![allow(clippy::unwrap_used, clippy::type_complexity)]
 
+mod assigning;
 mod bad_input;
 mod crashes;
 mod editing;
 mod enrolling;
+mod pausing;
+mod resuming;
 
 use std::fs::File;
 use std::io::Write;
@@ -59,6 +62,15 @@ fn from_file(sim: &Sim, bytes: impl AsRef<[u8]>, more: &[&str]) -> Run {
     Run::of(sim.command(ENROLL).arg("--from").arg(save(sim, bytes)).arg("--yes").args(more), b"")
 }
 
+/// What stderr says when a run at a terminal is refused, leaving the store as it was.
+#[track_caller]
+fn refusal_of(sim: &Sim, args: &[&str]) -> String {
+    let before = sim.host.snapshot();
+    let run = answering("yes", sim.command(ENROLL).args(args));
+    assert!(run.code == Some(1) && sim.host.snapshot() == before, "{run:?}");
+    run.err
+}
+
 /// Starts a command whose stdin is a terminal, and returns the keyboard too.
 fn start_at_terminal(command: &mut Command) -> (Child, File) {
     let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
@@ -69,7 +81,7 @@ fn start_at_terminal(command: &mut Command) -> (Child, File) {
     (child.unwrap(), keyboard.into())
 }
 
-/// Runs a command at a terminal, and types one answer.
+/// Runs a command at a terminal, and types its answers, one to a line.
 fn answering(answer: &str, command: &mut Command) -> Run {
     let (child, mut keyboard) = start_at_terminal(command);
     writeln!(keyboard, "{answer}").unwrap();

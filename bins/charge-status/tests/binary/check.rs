@@ -14,6 +14,7 @@ use crate::{note, run};
 fn booked() -> Sim {
     let sim = crate::booked();
     note(&sim, 15, PollResult::default());
+    sim.host.enroll("charge_rate_kw", 10);
     sim
 }
 
@@ -131,10 +132,30 @@ fn host_tasks_are_judged_by_the_home_evening() {
 fn a_silent_cron_and_an_unwritable_history_are_warned_of() {
     let sim = crate::booked();
     note(&sim, 61, PollResult::default());
+    sim.host.enroll("charge_rate_kw", 10);
     assert_eq!(found(&sim), "?no_recent_poll");
     fs::remove_dir_all(sim.host.0.join("state")).unwrap();
     fs::write(sim.host.0.join("state"), "").unwrap();
     assert_eq!(found(&sim), "?history_unavailable");
+}
+
+#[test]
+fn a_charge_rate_that_is_missing_or_a_fifth_off_is_warned_of() {
+    let (sim, differs) = (booked(), "?charge_rate_differs");
+    // The car gets 10.1 kW at home.
+    for (rate, expected) in [
+        (None, "?charge_rate_unset"),
+        (Some(8.0), differs),
+        (Some(8.2), ""),
+        (Some(12.0), ""),
+        (Some(12.2), differs),
+    ] {
+        sim.host.enroll("charge_rate_kw", rate);
+        assert_eq!(found(&sim), expected, "{rate:?}");
+    }
+    assert!(run(&sim, &["check"]).out.contains("[the charges at home gave 10.1 kW]"));
+    sim.world().always("/charges", Act::gateway(403, "blocked_by_policy"));
+    assert_eq!(found(&sim), "");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `draft` prints an enrollment that works.
 
-use charge_sim::{Car, Sim};
+use charge_sim::{Act, Car, Sim};
 use charge_workflow::Kind;
 use serde_json::{Value, json};
 
@@ -54,7 +54,7 @@ fn a_raised_limit_is_never_drafted_as_the_daily_one_and_choices_carry_over() {
             enrollment["person_vehicles"],
             enrollment["reserve_percent"]
         ]),
-        json!([80, { "Anna": "5YJ3E1EA7KF000001" }, 12.5])
+        json!([null, { "Anna": "5YJ3E1EA7KF000001" }, 12.5])
     );
     assert!(notes.contains("Belka is still raised"), "{notes}");
 
@@ -102,6 +102,7 @@ fn a_limit_that_the_owner_raised_for_a_trip_is_not_drafted_either() {
     poll(&sim).unwrap();
     sim.world().cars[0].limit = 100;
     poll(&sim).unwrap();
+    enroll(&sim, Value::Null);
     let (enrollment, notes) = draft(&sim);
     assert!(
         enrollment["daily_limit_percent"] == 80
@@ -125,6 +126,7 @@ fn the_shared_daily_limit_is_kept_while_one_car_is_raised() {
     let sim = booked();
     sim.add_car(5);
     poll(&sim).unwrap();
+    enroll(&sim, Value::Null);
     assert_eq!(
         (&draft(&sim).0["daily_limit_percent"], sim.world().commands()),
         (&json!(80), vec![92])
@@ -154,6 +156,49 @@ fn allowances_come_from_the_cars_own_year_when_it_needs_more() {
         assert!(if is_more { (0.2..0.26).contains(&cold) } else { cold == 0.1 }, "{cold}");
         assert_eq!(first["highway_buffer_fraction"], cold);
     }
+}
+
+#[test]
+fn the_charge_rate_is_the_slowest_enrolled_cars_median_at_home() {
+    fn each_charge(change: fn(usize, &mut Value)) -> Act {
+        Act::patch(move |body| {
+            let charges = body["results"].as_array_mut().unwrap().iter_mut();
+            charges.enumerate().for_each(|(nth, charge)| change(nth, charge));
+        })
+    }
+    let unlabelled = each_charge(|_, charge| charge["saved_location"] = Value::Null);
+    // The first two are elsewhere, so of the last ten at home, these five are half as fast.
+    let mixed = each_charge(|nth, charge| {
+        if nth >= 7 {
+            charge["energy_added"] = json!(charge["energy_added"].as_f64().unwrap() / 2.0);
+        }
+    });
+    let unfinished = each_charge(|_, charge| charge["ended_at"] = charge["started_at"].clone());
+    for (act, km, rate) in [
+        (each_charge(|_, _| {}), 30.0, json!(10.1)),
+        (unlabelled.clone(), 0.0, json!(10.1)),
+        (unlabelled, 40.0, Value::Null),
+        (mixed, 0.0, json!(7.6)),
+        (unfinished, 0.0, Value::Null),
+        (Act::error(404), 0.0, Value::Null),
+    ] {
+        let sim = Sim::serve(19);
+        sim.world().cars[0].at.km = km;
+        sim.world().always("/charges", act);
+        assert_eq!(draft(&sim).0["charge_rate_kw"], rate);
+    }
+
+    let sim = booked();
+    sim.add_car(5);
+    let not_enrolled = Car::new(2, sim.world().now);
+    sim.world().cars.push(not_enrolled);
+    sim.world().cars.iter_mut().zip([11.0, 5.0, 2.0]).for_each(|(car, kw)| car.power_kw = kw);
+    assert_eq!(draft(&sim).0["charge_rate_kw"], 4.6);
+    sim.host.enroll("charge_rate_kw", 7);
+    assert_eq!(draft(&sim).0["charge_rate_kw"], 7);
+    sim.world().log.clear();
+    poll(&sim).unwrap();
+    assert!(sim.world().requests("/charges").is_empty());
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod history;
 mod plan;
 mod status;
 mod upgrade;
+mod usual_car;
 
 use charge_sim::{Run, Sim};
 use charge_workflow::Report;

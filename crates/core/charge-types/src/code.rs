@@ -112,12 +112,17 @@ codes! {
     EnrollmentUnreadable "enrollment_file_unreadable" "The enrollment's file cannot be read or written, and nothing was changed. Check its name; `charge-status draft > enrollment.json` makes one.",
     EditorFailed "editor_failed" "The editor did not end well, and nothing was changed. Set VISUAL or EDITOR to one that works.",
     NotConfirmed "enrollment_declined" "The answer was not yes, and nothing was changed. Run it again when the owner has decided.",
-    TripUnderWay "trip_under_way" "A car is still raised for a trip, and a new enrollment would never restore it. Wait until it has been restored, or set its daily limit by hand, or pass --abandon-trip.",
+    TripUnderWay "trip_under_way" "A car is still raised for a trip, or may be, and would never be restored. Wait until it has been, or set its daily limit by hand. To go on anyway, as for a sold car, pass --abandon-trip.",
+    DailyLimitInDoubt "daily_limit_in_doubt" "A car shows another limit than its daily one, and a new enrollment would keep that for good. Set the car back first, or keep it with --accept-limits or --daily-limit.",
+    AssignmentsFull "event_vehicles_full" "event_vehicles can hold 1,000 entries. Remove past ones with `charge-enroll --assign ID=`.",
     EpochReused "enrollment_id_reused" "An earlier enrollment had this enrollment_id, and its old records would come back to life. Run `charge-enroll` without --from, or give a new id.",
     DailyLimitChanged "daily_limit_needs_new_epoch" "A car's daily limit is recorded once for each enrollment_id, so daily_limit_percent cannot change under the same one. Use `charge-enroll --daily-limit`, or give a new id.",
     PolicyChanged "policy_changed" "policy.json changed after it was read, and was left as it is. Run `charge-enroll` again.",
+    PolicyWriteFailed "policy_write_failed" "The disk failed while the policy was being written. Check its free space and health, then run `charge-status check`.",
     TooLittleHistory "backtest_history_short" "No day of 50 km or more follows 30 days with at least 5 drives and 100 km. Ask for more --days, or drive on.",
     HomeLabelUnseen "home_label_unseen" "Tessie shows none of home_saved_locations for this car, now or in its recent drives, and without one a trip is never restored. `charge-status draft` lists its labels; or check again with the car at home.",
+    ChargeRateUnset "charge_rate_unset" "charge_rate_kw is null, so a scheduled charge that is too slow goes unnoticed. Set it with `charge-enroll --edit`.",
+    ChargeRateDiffers "charge_rate_differs" "charge_rate_kw is a fifth or more away from the recent charges at home. Correct it with `charge-enroll --edit`.",
     OutboxUnavailable "outbox_unavailable" "The main group's IPC folders are missing, are links or are closed to this user, so a notice would be lost. Start the host once, and run as a user that can write there.",
     HostTaskActive "host_task_active" "A host task polls for charging too. If cron runs charge-poll, pause that task; do not delete it, since the host would recreate it as active.",
     HostTaskSparse "host_task_sparse" "A host task polls less often than every 30 minutes in the home evening. Pause it if cron runs charge-poll; otherwise schedule it as */15 * * * *.",
@@ -162,6 +167,9 @@ impl Code {
                 | Self::EnrollmentUnreadable
                 | Self::EditorFailed
                 | Self::TripUnderWay
+                | Self::DailyLimitInDoubt
+                | Self::AssignmentsFull
+                | Self::PolicyWriteFailed
                 | Self::HistoryUnavailable
                 | Self::HistoryDamaged
         )

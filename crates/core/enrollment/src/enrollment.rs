@@ -55,7 +55,7 @@ enrollment_fields! {
     /// Tessie's saved-place labels that mean home.
     home_saved_locations: Vec<String> = read_labels,
     /// Selectors by block or meeting id.
-    event_vehicles: BTreeMap<String, String> = |node| node.plain_map(1000, 512, SELECTOR_UNITS),
+    event_vehicles: BTreeMap<String, String> = |node| node.plain_map(Self::MOST_EVENTS, 512, SELECTOR_UNITS),
     /// Selectors by driver label.
     person_vehicles: BTreeMap<String, String> = |node| node.plain_map(100, 254, SELECTOR_UNITS),
     /// The hour at which the evening starts.
@@ -88,6 +88,8 @@ fn as_javascript_writes(value: serde_json::Value) -> serde_json::Value {
 impl Enrollment {
     /// The one schema version that gives authority.
     pub const VERSION: u32 = 2;
+    /// The most entries in `event_vehicles`.
+    pub const MOST_EVENTS: usize = 1000;
 
     /// Every selector in the enrollment, with the name of the field that holds it.
     pub fn selectors(&self) -> impl Iterator<Item = (&'static str, &str)> {

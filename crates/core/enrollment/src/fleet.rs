@@ -118,6 +118,15 @@ impl Fleet {
             .ok_or_else(|| Code::VehicleNotAdmitted.at(format_args!("admitted: {}", self.names())))
     }
 
+    /// The only car, or a refusal whose detail says to choose one.
+    pub fn only_car(&self) -> Result<&Vehicle> {
+        match self.cars() {
+            [car] => Ok(car),
+            _ => Err(Code::VehicleNotAdmitted
+                .at(format_args!("there is no default, so name one of: {}", self.names()))),
+        }
+    }
+
     fn names(&self) -> String {
         let names: Vec<_> =
             self.0.iter().map(|car| format!("\"{}\" or {}", car.alias, car.vin)).collect();

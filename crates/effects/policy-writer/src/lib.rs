@@ -4,10 +4,16 @@
 //! [`PresentPolicy::read`] reads the policy as it is. [`Proposal::new`] puts an enrollment into a
 //! copy of it, refuses whatever a poll would refuse, and previews the result. Once the operator has
 //! agreed, [`Proposal::commit`] keeps the old policy under another name and replaces it.
+//! A [`Pause`] does the same with no enrollment.
 
+mod cars;
 mod epoch;
+mod pause;
 mod present;
 mod proposal;
+mod write;
 
+pub use cars::Overrules;
+pub use pause::Pause;
 pub use present::PresentPolicy;
-pub use proposal::{Proposal, RaisedCars};
+pub use proposal::Proposal;

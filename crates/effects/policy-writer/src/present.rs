@@ -64,10 +64,11 @@ impl PresentPolicy {
         Some(&self.json[FIELD]).filter(|json| !json.is_null()).map(|json| format!("{json:#}\n"))
     }
 
-    /// This policy at version 3, with another enrollment and nothing else changed.
-    pub(crate) fn with(&self, enrollment: &Enrollment) -> Vec<u8> {
+    /// This policy at version 3, with another enrollment or none, and nothing else changed.
+    pub(crate) fn with(&self, enrollment: Option<&Enrollment>) -> PolicyFile {
         let mut json = self.json.clone();
-        (json["schema_version"], json[FIELD]) = (3.into(), enrollment.to_json());
-        format!("{json:#}\n").into_bytes()
+        (json["schema_version"], json[FIELD]) =
+            (3.into(), enrollment.map(Enrollment::to_json).into());
+        PolicyFile { name: POLICY_FILE.into(), bytes: format!("{json:#}\n").into_bytes() }
     }
 }

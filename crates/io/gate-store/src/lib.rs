@@ -17,6 +17,6 @@ mod writer;
 pub use disk::{Lock, Placement, ReadDisk, WriteDisk};
 pub use inventory::{Binding, Gates, Scan};
 pub use private_dir::PrivateDir;
-pub use store::{POLICY_FILE, Store, Stored};
+pub use store::{KEPT_POLICY_PREFIX, POLICY_FILE, Store, Stored};
 pub use writable_dir::WritableDir;
 pub use writer::{Staged, Writer};

@@ -9,6 +9,8 @@ use crate::ReadDisk;
 
 /// The name of the file that holds the policy and its enrollment.
 pub const POLICY_FILE: &str = "policy.json";
+/// How the name of each replaced policy starts. The UTC time of its replacement follows.
+pub const KEPT_POLICY_PREFIX: &str = "policy-before-";
 
 /// A record with the exact bytes that it was read from or written as.
 #[derive(Clone, Debug, PartialEq)]

@@ -6,11 +6,13 @@
 //! [`gateway::Loose`], and only those that a decision rests on are required.
 
 mod api;
+mod charges;
 mod history;
 mod inventory;
 mod vehicle;
 
 pub use api::BASE;
+pub use charges::{Charge, charges};
 pub use history::{History, capacities, drives, since_charge};
 pub use inventory::inventory;
 pub use vehicle::{location, sleep, state};

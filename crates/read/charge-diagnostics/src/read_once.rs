@@ -11,7 +11,7 @@ use gateway::{Deliver, Get, Reads, Reply};
 const KEPT_BYTES: usize = 16 << 20;
 
 /// A network that answers a repeated URL from memory.
-pub(crate) struct ReadOnce<'a> {
+pub struct ReadOnce<'a> {
     network: &'a dyn Reads,
     kept: RefCell<Kept>,
 }
@@ -23,7 +23,8 @@ struct Kept {
 }
 
 impl<'a> ReadOnce<'a> {
-    pub(crate) fn new(network: &'a dyn Reads) -> Self {
+    /// Remembers what `network` answers, for as long as this lives.
+    pub fn new(network: &'a dyn Reads) -> Self {
         Self { network, kept: RefCell::default() }
     }
 }

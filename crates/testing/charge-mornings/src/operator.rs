@@ -5,7 +5,7 @@ use charge_diagnostics::draft;
 use charge_types::{Code, Limit, Result};
 use charge_workflow::Report;
 use chrono::TimeDelta;
-use policy_writer::{PresentPolicy, Proposal, RaisedCars};
+use policy_writer::{Overrules, PresentPolicy, Proposal};
 
 use crate::chance::Chance;
 use crate::year::Year;
@@ -20,7 +20,7 @@ impl Year<'_> {
             enrollment.default_vehicle = Some(self.world().cars[0].vin.clone());
             let (present, json) = (PresentPolicy::read(sources.store())?, enrollment.to_json());
             let bytes = json.to_string().into_bytes();
-            let proposal = Proposal::new(sources, present, "draft", &bytes, RaisedCars::Refuse)?;
+            let proposal = Proposal::new(sources, present, "draft", &bytes, Overrules::default())?;
             proposal.commit(sources, effects.disk, effects.signals).map(drop)
         })
     }

@@ -10,6 +10,7 @@ mod audit;
 mod calendar;
 mod call;
 mod car;
+mod charges;
 mod fault;
 mod host;
 mod maps;

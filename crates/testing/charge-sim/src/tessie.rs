@@ -53,6 +53,7 @@ pub(crate) fn answer(cars: &mut [Car], now: Timestamp, call: &Call) -> (u16, Val
             "energy_used": 0.4,
             "energy_used_by_driving": 0,
         }),
+        "charges" => crate::charges::list(car, now),
         "command/set_charge_limit" => set_charge_limit(car, call, now),
         _ => return (404, json!({ "error": PROSE })),
     };

@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use charge_types::{Entry, Timestamp, Vin};
+use charge_types::{Entry, Place, Timestamp, Vin};
 use gate_records::{ChargeRecord, Journal, NoticeRecord, Record};
 use gateway::{Deliver, Get, Reads, Reply};
 
@@ -60,6 +60,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(state) = tessie_client::state(&vin).alone(reply, Duration::MAX) {
         assert!(0.0 <= state.usable && state.usable <= state.level && state.level <= 100.0);
     }
+    let charges = tessie_client::charges(&vin, Timestamp::UNIX_EPOCH, Timestamp::MAX_UTC);
+    assert!(charges.alone(reply, Duration::MAX).iter().flatten().all(|it| it.kw.is_finite()));
+    let place = Place::parse("A").unwrap();
+    let _ = maps_client::road(&place, &place).unwrap().alone(reply, Duration::MAX);
     let _ = tessie_client::inventory().alone(reply, Duration::MAX);
     let _ = tessie_client::drives(&vin, Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH)
         .alone(reply, Duration::MAX);

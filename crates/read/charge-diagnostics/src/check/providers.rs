@@ -7,6 +7,7 @@ use chrono::TimeDelta;
 use enrollment::{Enrollment, Fleet, Policy};
 use gateway::{Batch, Reads, Tunnel};
 
+use super::charge_rate;
 use super::findings::{CheckReport, Status};
 
 /// Any answer about these shows that the route is open, even "not found".
@@ -77,12 +78,20 @@ pub(super) fn check(
         report.note_all("selectors", faults);
     }
     check_cars(network, clock, now, &fleet, enrollment, report);
+    if let Some(enrollment) = enrollment {
+        report.note_as_warning("charge rate", charge_rate::check(network, now, &fleet, enrollment));
+    }
 }
 
 /// A warning for each enrolled car that Tessie has not shown at any of the enrolled home places.
-pub fn home_warnings(sources: &Sources<'_>, fleet: &Fleet, enrollment: &Enrollment) -> Vec<String> {
+pub fn home_warnings(
+    sources: &Sources<'_>,
+    now: Timestamp,
+    fleet: &Fleet,
+    enrollment: &Enrollment,
+) -> Vec<String> {
     let (Sources { network, clock, .. }, mut report) = (*sources, CheckReport::default());
-    check_cars(network, clock, clock.now(), fleet, Some(enrollment), &mut report);
+    check_cars(network, clock, now, fleet, Some(enrollment), &mut report);
     let unseen = report.checks.into_iter().filter(|it| it.code == Some(Code::HomeLabelUnseen));
     unseen.filter_map(|it| Some(format!("{}. {}", it.check, it.message?))).collect()
 }

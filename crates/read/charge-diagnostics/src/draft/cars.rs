@@ -11,6 +11,7 @@ use gateway::Batch;
 use serde::Serialize;
 
 use crate::drive_log::DriveLogReads;
+use crate::home_rate::ChargeLog;
 
 /// A year of drives for each of this many cars is in memory at once.
 const CARS_AT_ONCE: usize = 5;
@@ -38,6 +39,8 @@ pub struct DraftCar {
     /// How often it was seen at each saved place.
     #[serde(skip)]
     pub(super) visits: BTreeMap<String, usize>,
+    #[serde(skip)]
+    pub(super) charges: ChargeLog,
     /// Why its limit is unknown.
     #[serde(skip)]
     pub(super) limit_failure: Option<Code>,
@@ -75,15 +78,17 @@ pub(super) fn read_cars(
                 car,
                 reads,
                 DriveLogReads::ask(&mut batch, &car.vin, home, first_day, now),
+                batch.ask(ChargeLog::read(&car.vin, now)),
             ));
         }
         let answers = batch.run(sources.network, limits::PLANNING);
-        for (Vehicle { vin, alias }, reads, log) in asked {
+        for (Vehicle { vin, alias }, reads, log, charges) in asked {
             let observation = reads.take(&answers, sources.clock.now()).observation;
             let limit = observation.clone().and_then(|observation| observation.limit());
             let log = log.take(&answers);
             let mut visits = log.saved_places;
-            if let Some(label) = observation.ok().and_then(|it| it.location?.ok()?.label) {
+            let here = observation.ok().and_then(|it| it.location?.ok());
+            if let Some(label) = here.as_ref().and_then(|here| here.label.clone()) {
                 *visits.entry(label).or_default() += 1;
             }
             let replay = log.drives.as_ref().ok().and_then(|drives| {
@@ -107,6 +112,7 @@ pub(super) fn read_cars(
                 baseline,
                 raises,
                 visits,
+                charges: ChargeLog::new(answers.take(charges), here),
                 limit_failure: limit.err(),
                 log_failure: log.drives.err(),
             });

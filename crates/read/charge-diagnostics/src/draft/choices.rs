@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use charge_planner::admit_baseline;
 use charge_survey::Sources;
 use charge_types::text::is_plain;
-use charge_types::{Code, Ids, Limit, Result, limits};
+use charge_types::{Code, Ids, Limit, Result, Vin, limits};
 use enrollment::{Enrollment, Fleet, Policy};
 use gate_store::Binding;
 use serde::Serialize;
 
 use super::cars::{DraftCar, present_epochs, read_cars};
+use super::paused_enrollment;
+use crate::home_rate::slowest_rate;
 
 const EVENING_HOUR: u32 = 19;
 /// For cold, and again for speed. `docs/energy.md` shows what they cover on real cars.
@@ -32,10 +34,24 @@ pub struct Draft {
     /// Whether there was no enrollment to take choices from, so that they are all guesses.
     #[serde(skip)]
     pub is_guessed: bool,
+    /// The kept policy that the choices were taken from, after a pause.
+    #[serde(skip)]
+    pub resumed_from: Option<String>,
 }
 
-/// Drafts a new epoch. A working enrollment's choices carry over, and `daily_limit` replaces one.
+/// Drafts a new epoch. A working or paused enrollment's choices carry over, and `daily_limit`
+/// replaces one.
 pub fn draft(sources: &Sources<'_>, ids: &dyn Ids, daily_limit: Option<Limit>) -> Result<Draft> {
+    draft_for(sources, ids, daily_limit, None)
+}
+
+/// The same, where a first draft makes `usual_car` the default.
+pub fn draft_for(
+    sources: &Sources<'_>,
+    ids: &dyn Ids,
+    daily_limit: Option<Limit>,
+    usual_car: Option<&Vin>,
+) -> Result<Draft> {
     sources.store().verify()?;
     let policy = Policy::parse(&sources.store().policy()?)?;
     let registry = sources.host.registry()?;
@@ -48,14 +64,15 @@ pub fn draft(sources: &Sources<'_>, ids: &dyn Ids, daily_limit: Option<Limit>) -
         *visits.entry(label).or_default() += count;
     }
 
-    let old = policy.enrollment().ok();
-    let only_car = if let [car] = fleet.cars() { Some(car.vin.to_string()) } else { None };
+    let (resumed_from, paused) = paused_enrollment(sources, &policy)?.unzip();
+    let old = policy.enrollment().ok().or(paused.as_ref());
+    let usual_car = usual_car.or(fleet.only_car().ok().map(|car| &car.vin)).map(Vin::to_string);
     let guessed = Enrollment {
         enrollment_id: ids.fresh()?,
         home_timezone: home,
         owner_chat,
-        default_vehicle: policy.default_vehicle.clone().or(only_car),
-        daily_limit_percent: None,
+        default_vehicle: policy.default_vehicle.clone().or(usual_car),
+        daily_limit_percent: shared_daily_limit(&cars),
         home_saved_locations: Vec::from_iter(likeliest_home(&visits)),
         event_vehicles: BTreeMap::new(),
         person_vehicles: BTreeMap::new(),
@@ -79,14 +96,23 @@ pub fn draft(sources: &Sources<'_>, ids: &dyn Ids, daily_limit: Option<Limit>) -
     let mut warnings: Vec<_> = faults.map(|fault| format!("{}: {fault:#}", fault.code)).collect();
     name_cars_by_vin(&mut enrollment, &fleet, &mut warnings);
     let automated = automated_cars(&enrollment, &cars);
-    enrollment.daily_limit_percent =
-        daily_limit.or(enrollment.daily_limit_percent).or(shared_daily_limit(&automated));
+    enrollment.daily_limit_percent = daily_limit.or(enrollment.daily_limit_percent);
+    let logs = automated.iter().map(|car| &car.charges);
+    enrollment.charge_rate_kw =
+        enrollment.charge_rate_kw.or_else(|| slowest_rate(logs, &enrollment.home_saved_locations));
     advise_allowances(&mut enrollment, &automated, old.is_none(), &mut warnings);
     warn_of_gaps(&enrollment, &policy, &mut warnings);
     automated.iter().for_each(|car| warn_of_limit(car, &enrollment, &mut warnings));
 
     let saved_locations = visits.into_keys().cloned().collect();
-    Ok(Draft { enrollment, vehicles: cars, saved_locations, warnings, is_guessed: old.is_none() })
+    Ok(Draft {
+        enrollment,
+        vehicles: cars,
+        saved_locations,
+        warnings,
+        is_guessed: old.is_none(),
+        resumed_from,
+    })
 }
 
 /// A VIN goes on naming a car when its owner renames it.
@@ -97,7 +123,7 @@ fn name_cars_by_vin(enrollment: &mut Enrollment, fleet: &Fleet, warnings: &mut V
         match fleet.select(selector) {
             Some(car) => *selector = car.vin.to_string(),
             None => warnings
-                .push(format!("\"{selector}\" is not an admitted car; replace it with a VIN.")),
+                .push(format!("\"{selector}\" is not an admitted car. With `charge-enroll --edit`, remove it if the car was sold, or replace it with a VIN.")),
         }
     }
 }
@@ -109,8 +135,8 @@ fn automated_cars<'a>(enrollment: &Enrollment, cars: &'a [DraftCar]) -> Vec<&'a 
 }
 
 /// The one daily limit of all the cars, if they have one. It is never a raised limit.
-fn shared_daily_limit(cars: &[&DraftCar]) -> Option<Limit> {
-    let daily = |car: &&DraftCar| car.still_raised_from.or(car.limit).or(car.baseline);
+fn shared_daily_limit(cars: &[DraftCar]) -> Option<Limit> {
+    let daily = |car: &DraftCar| car.still_raised_from.or(car.limit).or(car.baseline);
     let limits: BTreeSet<_> = cars.iter().map(daily).collect();
     if limits.len() == 1 { limits.into_iter().next()? } else { None }
 }
