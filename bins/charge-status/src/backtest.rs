@@ -1,14 +1,16 @@
 //! A back-test, for a person.
 
+use charge_charts::planned_against_used;
 use charge_cli::Printout;
-use charge_diagnostics::{Backtest, BacktestDay};
+use charge_diagnostics::Backtest;
 
 use crate::terminal::{facts, heading};
 
-const CHART_WIDTH: usize = 40;
-
-pub(crate) fn show(Backtest { vehicle, days, summary }: &Backtest, out: &mut Printout) {
-    let short = days.iter().filter(|day| day.actual_kwh > day.planned_kwh).count();
+pub(crate) fn show(
+    Backtest { vehicle, days, summary, parked_loss }: &Backtest,
+    out: &mut Printout,
+) {
+    let short = days.iter().filter(|day| day.is_short).count();
     let spare_kwh: f64 = days.iter().map(|day| (day.planned_kwh - day.actual_kwh).max(0.0)).sum();
     out.line(heading(format_args!(
         "{vehicle}: the plan, replayed on {} days of 50 km or more",
@@ -46,22 +48,16 @@ pub(crate) fn show(Backtest { vehicle, days, summary }: &Backtest, out: &mut Pri
                 summary.mean_absolute_error_percent, summary.bias_percent
             ),
         ),
+        (
+            "Loss while parked",
+            match parked_loss {
+                Some(loss) => format!(
+                    "{:.1} points a rest, forecast to within {:.1} on average, over {} rests",
+                    loss.mean_loss_points, loss.mean_absolute_error_points, loss.rests
+                ),
+                None => "too few rests of 6 hours to 3 days to score".to_owned(),
+            },
+        ),
     ]));
-
-    // Bins of five points, centred on zero, with open ends.
-    let bin = |day: &BacktestDay| {
-        ((day.forecast_kwh / day.actual_kwh - 1.0) * 20.0).round().clamp(-5.0, 5.0) as i32
-    };
-    let count = |step| days.iter().filter(|day| bin(day) == step).count();
-    let tallest = (-5..=5).map(count).fold(CHART_WIDTH, usize::max);
-    out.line("\nDays by the forecast's error, before the margin (below zero, it was too low):");
-    for step in -5..=5 {
-        let open_end = match step {
-            -5 => '≤',
-            5 => '≥',
-            _ => ' ',
-        };
-        let bar = "█".repeat((count(step) * CHART_WIDTH).div_ceil(tallest));
-        out.line(format_args!(" {open_end}{:>+4}% {:>4} {bar}", step * 5, count(step)));
-    }
+    out.line(format_args!("\n{}", planned_against_used(days)));
 }

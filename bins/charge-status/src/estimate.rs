@@ -8,7 +8,7 @@ use crate::terminal::{facts, heading};
 pub(crate) fn show(estimate: &Estimate, out: &mut Printout) {
     let departure = match estimate.expected_departure_percent {
         Some(percent) => format!("about {percent:.0}%, if nothing changes"),
-        None => "unknown: the car shows no charging power, or its state is too old".to_owned(),
+        None => "unknown: it has no charging power to go by, or its state is too old".to_owned(),
     };
     out.line(heading(&estimate.vehicle));
     out.line(facts([

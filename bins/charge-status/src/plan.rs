@@ -1,9 +1,13 @@
 //! The plan, for a person.
 
+use std::collections::BTreeSet;
+
+use charge_charts::charge_over_time;
 use charge_cli::Printout;
-use charge_diagnostics::{Arithmetic, Attention, LegReport, OutlookDay, Plan};
+use charge_diagnostics::{Arithmetic, Attention, LegReport, OutlookDay, Plan, PlanItem};
 use charge_planner::{Item, NoticeState};
-use charge_types::HomeZone;
+use charge_types::text::printable;
+use charge_types::{HomeZone, Vin};
 
 use crate::terminal::{cell, coloured, facts, heading, quoted, table};
 
@@ -29,12 +33,22 @@ pub(crate) fn show(plan: &Plan, out: &mut Printout) {
             heading(car.item.vehicle.clone() + &shown.unwrap_or_default())
         ));
         if !car.legs.is_empty() {
-            out.line(legs(plan.home, &car.legs));
+            out.line(legs(Some(&car.vin), plan.home, &car.legs));
         }
         if let Some(sums) = &car.arithmetic {
             out.line(arithmetic(sums, &car.item));
         }
-        out.line(format_args!(" → {}", car.decision));
+        if let Some(line) = &car.timeline {
+            let case = if line.expected { "as expected" } else { "at best" };
+            out.line(format_args!(
+                "\n Its charge {case}:\n{}\n",
+                charge_over_time(line, plan.home)
+            ));
+        }
+        out.line(table(&[], [[cell("→"), cell(&car.decision)]]));
+        for command in assignments(car) {
+            out.line(format_args!("   To give it that trip: {}", printable(&command)));
+        }
         if let Some(command) = car.next_poll_command.filter(|_| !plan.evening) {
             out.line(format_args!(
                 "   A poll right now would {} it to {}%.",
@@ -46,16 +60,23 @@ pub(crate) fn show(plan: &Plan, out: &mut Printout) {
         out.line(format_args!(
             "\n{}\n{}",
             heading("Nobody's drives"),
-            legs(plan.home, &plan.unassigned_legs)
+            legs(None, plan.home, &plan.unassigned_legs)
         ));
     }
-    let notice = match plan.notice {
-        NoticeState::None => "No notice: there is nothing to tell.",
-        NoticeState::Waiting => {
-            "The notice waits for more news, until late in the evening. So far it says:"
+    let bedtime = plan.home.local(plan.bedtime).format("%R");
+    let notice = match (plan.notice, &plan.notice_waits_for) {
+        (NoticeState::None, _) => "No notice: there is nothing to tell so far.".into(),
+        (NoticeState::Waiting, Some(why)) if plan.is_bedtime => {
+            format!("The notice waits for the next poll, because {why}.")
         }
-        NoticeState::Due => "The notice, if every command is confirmed:",
-        _ => "No notice: today's has been used. It would have said:",
+        (NoticeState::Waiting, Some(why)) => {
+            format!("The notice goes by {bedtime}. It waits because {why}.")
+        }
+        (NoticeState::Due, _) if plan.evening => "The notice goes with the next poll.".into(),
+        (NoticeState::Due, _) => {
+            format!("The notice goes at {}:00, because it is urgent.", plan.evening_hour)
+        }
+        _ => "No notice: today's has been used. It would have said:".into(),
     };
     out.line(format_args!("\n{}", heading(notice)));
     if let Some(text) = &plan.notice_text {
@@ -72,7 +93,19 @@ pub(crate) fn show(plan: &Plan, out: &mut Printout) {
     }
 }
 
-fn legs(home: HomeZone, legs: &[LegReport]) -> String {
+/// The commands that would give a car the journeys that start where it stands.
+fn assignments(car: &PlanItem) -> BTreeSet<String> {
+    let is_only_likely =
+        |leg: &&LegReport| leg.assigned_vin.as_ref().is_some_and(|vin| *vin != car.vin);
+    let command = |leg: &LegReport| {
+        let assignment = format!("{}={}", leg.journey, car.vin);
+        // Only a NUL cannot be quoted, and no such id could be enrolled.
+        Some(format!("charge-enroll --assign={}", shlex::try_quote(&assignment).ok()?))
+    };
+    car.legs.iter().filter(is_only_likely).filter_map(command).collect()
+}
+
+fn legs(vin: Option<&Vin>, home: HomeZone, legs: &[LegReport]) -> String {
     let mut rows = Vec::new();
     for leg in legs {
         if let Some(way) = &leg.way {
@@ -101,7 +134,19 @@ fn legs(home: HomeZone, legs: &[LegReport]) -> String {
         let start = cell(home.local(leg.start).format("%a %R"));
         rows.push([start, cell(&leg.origin), cell(&leg.destination), length]);
     }
-    table(&["Starts", "From", "To", "Length"], rows)
+    let mut lines = vec![table(&["Starts", "From", "To", "Length"], rows)];
+    let mut journeys = BTreeSet::new();
+    for leg in legs.iter().filter(|leg| journeys.insert(&leg.journey)) {
+        let why = match leg.assigned_by {
+            None => "nobody's".to_owned(),
+            Some(_) if leg.assigned_vin.as_ref() != vin => {
+                "not assigned to it, but starts where it stands".into()
+            }
+            Some(field) => format!("assigned by {field}"),
+        };
+        lines.push(format!(" Trip {}: {why}", printable(&leg.journey)));
+    }
+    lines.join("\n")
 }
 
 fn arithmetic(sums: &Arithmetic, item: &Item) -> String {
@@ -119,6 +164,14 @@ fn arithmetic(sums: &Arithmetic, item: &Item) -> String {
     // An item has these figures whenever it has arithmetic.
     let [required, short, stops] = [item.required_percent, item.shortfall_percent, item.stops]
         .map(|figure| figure.map_or("?".to_owned(), |figure| figure.to_string()));
+    let round_trip = match (sums.round_trip_km, sums.parked_loss_percent, item.round_trip_percent) {
+        (Some(km), Some(parked), Some(percent)) => {
+            format!(
+                "{km:.1} km and {parked:.1}% lost while parked → {percent}%; charging stops: {stops}"
+            )
+        }
+        _ => format!("not known beyond tomorrow; charging stops: {stops}"),
+    };
     let margin = if sums.is_above_allowances { "speed and cold" } else { "allowances" };
     facts([
         (
@@ -139,13 +192,8 @@ fn arithmetic(sums: &Arithmetic, item: &Item) -> String {
                 "{on_hand_percent:.1}% usable, after {today_percent:.1}% for today's drives → {short}% short"
             ),
         ),
-        (
-            "Target",
-            format!(
-                "{}%, with any charge that a cold pack hides; charging stops: {stops}",
-                sums.target_percent
-            ),
-        ),
+        ("Target", format!("{}%, with any charge that a cold pack hides", sums.target_percent)),
+        ("Round trip", round_trip),
     ])
 }
 

@@ -12,9 +12,10 @@ use energy_estimate::{Kwh, KwhPerKm, Measurements};
 use enrollment::{Enrollment, Policy, Vehicle};
 use gate_records::{ChargeRecord, Legs};
 
-use crate::{
-    CarFacts, Context, DaysAhead, HomeTime, Itinerary, Leg, Observation, Retained, Roads, Start,
+use crate::facts::{
+    Assignment, CarFacts, Context, DaysAhead, HomeTime, Leg, Observation, Retained,
 };
+use crate::itinerary::{Itinerary, Roads, RoutedCar, Start, Surroundings};
 
 /// So that a position rounded to two decimals is an exact kilometre post.
 const KM_PER_DEGREE: f64 = 100.0;
@@ -22,7 +23,7 @@ const HOME_LATITUDE: f64 = 10.0;
 /// No road reaches a post beyond this.
 pub(crate) const OVERSEAS: i32 = 5000;
 
-/// A drive: its journey, its day, the hour at which it starts, and its two posts.
+/// A drive: its journey (after its kind and a colon, if it has one), its day, the hour at which it starts, and its two posts.
 pub(crate) type Drive = (&'static str, u32, u32, i32, i32);
 
 /// What makes one case differ from the usual household.
@@ -35,6 +36,7 @@ pub(crate) struct Household {
     pub(crate) enrollment: Enrollment,
     pub(crate) time: HomeTime,
     pub(crate) car: CarFacts,
+    drives: Vec<Drive>,
 }
 
 pub(crate) fn limit(percent: u32) -> Limit {
@@ -73,10 +75,13 @@ impl Household {
                 last_driven: None,
             }),
             retained: Retained::default(),
-            itinerary: Itinerary::new(drives.iter().map(|drive| leg(*drive, &time))),
-            measurements: Ok(Measurements::from_known(now, Kwh(75.0), KwhPerKm(0.17)).unwrap()),
+            measurements: Some(Ok(
+                Measurements::from_known(now, Kwh(75.0), KwhPerKm(0.17)).unwrap()
+            )),
+            listed_limit: None,
+            is_bystander: false,
         };
-        let mut household = Self { enrollment, time, car };
+        let mut household = Self { enrollment, time, car, drives: drives.to_vec() };
         household.park(0);
         household
     }
@@ -117,41 +122,44 @@ impl Household {
     }
 
     /// Follows the car, answering each question as Maps would, and returns the facts.
-    pub(crate) fn surveyed(&mut self) -> (Context<'_>, &CarFacts) {
+    pub(crate) fn surveyed(&self) -> (Context<'_>, RoutedCar) {
+        let context = Context {
+            admitted_cars: 2,
+            later_days: Some(Ok(())),
+            ..Context::new(self.time, &self.enrollment)
+        };
         let observation = self.car.observation.as_ref();
         let start = observation.map(|it| Start::of(it, &self.enrollment)).unwrap_or_default();
-        let (itinerary, now, mut roads) = (&mut self.car.itinerary, self.time.now, Roads::new());
+        let mut itinerary = Itinerary::new(self.drives.iter().map(|drive| leg(*drive, &self.time)));
+        let (mut roads, through) = (Roads::new(), DaysAhead::TOMORROW);
         loop {
-            let mut pairs = itinerary.follow(&start, now, &roads);
+            let around = Surroundings {
+                context: &context,
+                start: &start,
+                others: &[],
+                roads: &roads,
+                through,
+                doubts: &[],
+            };
+            let asked = itinerary.follow(around);
+            let pairs = [asked.to_follow, asked.to_measure, asked.about_later].concat();
             if pairs.is_empty() {
-                pairs = itinerary.measure(&start, now, &roads);
-            }
-            if pairs.is_empty() {
-                break;
+                return (context, RoutedCar { facts: self.car.clone(), itinerary, likely: None });
             }
             roads.extend(pairs.into_iter().map(|pair| (pair.clone(), road(&pair.0, &pair.1))));
         }
-        let (time, enrollment) = (self.time, &self.enrollment);
-        (
-            Context {
-                time,
-                enrollment,
-                plan_hold: None,
-                is_tomorrow_free: false,
-                admitted_cars: 2,
-            },
-            &self.car,
-        )
     }
 }
 
 fn leg((journey, day, hour, from, to): Drive, time: &HomeTime) -> Leg {
     let start = time.home.start(time.today.ahead(day), hour);
     let place = |post: i32| Place::parse(&post.to_string()).unwrap();
+    let own_kind = format!("{day}-{hour}");
+    let (kind, journey) = journey.split_once(':').unwrap_or((&own_kind, journey));
     let block = Block {
         id: EventId::parse(&format!("{journey}-{day}-{hour}")).unwrap(),
         etag: "1".into(),
-        key: LegKey::parse(&format!("{day}-{hour}:{journey}")).unwrap(),
+        key: LegKey::parse(&format!("{kind}:{journey}")).unwrap(),
         journey: journey.into(),
         driver: None,
         start,
@@ -160,7 +168,8 @@ fn leg((journey, day, hour, from, to): Drive, time: &HomeTime) -> Leg {
         destination: place(to),
         drive_time: None,
     };
-    Leg { block, day: DaysAhead(day), vin: None, is_named: journey == "named" }
+    let assignment = if journey == "named" { Assignment::Event } else { Assignment::Default };
+    Leg { block, day: DaysAhead(day), vin: None, assignment }
 }
 
 fn road(from: &Place, to: &Place) -> Result<Road, Code> {

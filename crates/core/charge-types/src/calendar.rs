@@ -77,6 +77,68 @@ pub struct Block {
     pub drive_time: Option<Duration>,
 }
 
+impl Block {
+    /// `dengine_kind`, of which the drive engine keeps adding new ones.
+    pub fn kind_name(&self) -> &str {
+        let kind = self.key.as_str().strip_suffix(&self.journey);
+        kind.and_then(|kind| kind.strip_suffix(':')).unwrap_or_default()
+    }
+
+    /// What that kind says of where the drive starts and ends.
+    pub fn kind(&self) -> LegKind {
+        match self.kind_name().rsplit_once('_') {
+            Some(("lodging", "outbound")) => LegKind::LodgingOutbound,
+            Some(("lodging", "return")) => LegKind::LodgingReturn,
+            Some((_, "outbound")) => LegKind::Outbound,
+            Some((_, "return")) => LegKind::Return,
+            Some((_, "departure")) => LegKind::Departure,
+            Some((_, "arrival")) => LegKind::Arrival,
+            _ => LegKind::Other,
+        }
+    }
+}
+
+/// Where a drive starts and ends. Its *base* is home, or the hotel on a trip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LegKind {
+    /// From the base to a meeting or the like.
+    Outbound,
+    /// From there back to the base.
+    Return,
+    /// From home to a hotel.
+    LodgingOutbound,
+    /// From the hotel home.
+    LodgingReturn,
+    /// From the base to an airport or a station.
+    Departure,
+    /// From there back to the base.
+    Arrival,
+    /// Any other, such as from one airport to another.
+    Other,
+}
+
+impl LegKind {
+    /// Whether it sets out from the base.
+    pub fn starts_from_base(self) -> bool {
+        matches!(self, Self::Outbound | Self::LodgingOutbound | Self::Departure)
+    }
+
+    /// Whether it ends at the base.
+    pub fn leads_to_base(self) -> bool {
+        matches!(self, Self::Return | Self::LodgingReturn | Self::Arrival)
+    }
+
+    /// Whether it leaves the car where it may stand for days.
+    pub fn begins_a_stay(self) -> bool {
+        matches!(self, Self::LodgingOutbound | Self::Departure)
+    }
+
+    /// Whether it fetches the car from such a place.
+    pub fn ends_a_stay(self) -> bool {
+        matches!(self, Self::LodgingReturn | Self::Arrival)
+    }
+}
+
 /// As much of a block as it takes to remember a drive, and to tell when it is over.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BlockRef {

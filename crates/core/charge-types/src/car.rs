@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Timestamp, Vin};
+use crate::{Limit, Timestamp, Vin};
 
 /// An active car that the Tessie account lists once.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +13,19 @@ pub struct FleetEntry {
     pub access: Option<String>,
     /// The name that the owner gave it.
     pub name: Option<String>,
+    /// Where its last state puts it.
+    pub position: Option<Position>,
+    /// The limit in that state.
+    pub limit: Option<ListedLimit>,
+}
+
+/// A car's limit as the inventory lists it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ListedLimit {
+    /// The limit.
+    pub limit: Limit,
+    /// When it was recorded.
+    pub at: Timestamp,
 }
 
 /// A point on the Earth. It has no `Display` and its `Debug` is blank, so it cannot leak.
@@ -63,8 +76,10 @@ pub enum Charging {
     NoPower,
     /// Charging or starting to, with the power in kW if one is reported.
     Flowing(Option<f64>),
-    /// Stopped until its scheduled start, with that time if it is reported.
-    Scheduled(Option<Timestamp>),
+    /// At a fast charger, whatever it is doing there.
+    FastCharger,
+    /// Stopped until its schedule starts it.
+    Scheduled(Schedule),
     /// Stopped, with no schedule that the car reports.
     Stopped,
     /// At its limit.
@@ -78,6 +93,20 @@ impl Charging {
     pub fn is_plugged_in(self) -> bool {
         !matches!(self, Self::Disconnected | Self::Unknown)
     }
+
+    /// Whether the car is not on a charger that it could spend the night at.
+    pub fn is_passing(self) -> bool {
+        matches!(self, Self::Disconnected | Self::FastCharger)
+    }
+}
+
+/// A charging schedule in the car, as far as the car reports it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Schedule {
+    /// When charging starts.
+    pub starts: Option<Timestamp>,
+    /// The departure that the car means to be ready for, if it times its charging by one.
+    pub ready_by: Option<Timestamp>,
 }
 
 /// Where the cached state puts the car. That section has its own timestamp.

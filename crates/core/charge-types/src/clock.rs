@@ -8,6 +8,11 @@ use serde::{Serialize, Serializer};
 /// A moment on the wall clock.
 pub type Timestamp = DateTime<Utc>;
 
+/// Reads an ISO 8601 time with an offset or `Z`, with or without its seconds or separators.
+pub fn parse_instant(text: &str) -> Option<Timestamp> {
+    DateTime::from_timestamp_millis(text.parse::<jiff::Timestamp>().ok()?.as_millisecond())
+}
+
 /// The source of time. Deadlines use [`Clock::monotonic`], because the wall clock can step.
 pub trait Clock {
     /// The wall clock.

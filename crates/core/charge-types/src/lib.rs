@@ -17,9 +17,11 @@ pub mod limits;
 mod refusal;
 pub mod text;
 
-pub use calendar::{Block, BlockRef, Entry, Place, Reread, Road};
-pub use car::{CarState, Charging, FleetEntry, Location, Position, Sleep, Whereabouts};
-pub use clock::{Clock, EpochMs, Timestamp};
+pub use calendar::{Block, BlockRef, Entry, LegKind, Place, Reread, Road};
+pub use car::{
+    CarState, Charging, FleetEntry, ListedLimit, Location, Position, Schedule, Sleep, Whereabouts,
+};
+pub use clock::{Clock, EpochMs, Timestamp, parse_instant};
 pub use code::Code;
 pub use home_zone::{Day, HomeZone};
 pub use ids::{Digest, EventId, Hex32, Ids, LegKey, Limit, Vin};

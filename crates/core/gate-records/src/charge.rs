@@ -228,7 +228,16 @@ impl ChargeRecord {
         at: EpochMs,
     ) -> Option<Self> {
         let from = self.settled_limit().filter(|from| to > *from && !legs.refs.is_empty())?;
+        let legs = self.carrying_on_with(legs);
         Some(Self { day, legs, ..self.attempting(Action::Raise, from, to, request_id, at) })
+    }
+
+    /// Other legs for the same raise, whose last end is never earlier than the one that it had.
+    fn carrying_on_with(&self, mut legs: Legs) -> Legs {
+        if self.phase != Phase::Idle {
+            legs.last_end = legs.last_end.max(self.legs.last_end);
+        }
+        legs
     }
 
     /// The intent to restore an active car. `None` in any other phase.
@@ -270,24 +279,32 @@ impl ChargeRecord {
         Some(self.in_phase(Phase::Held(Hold::NotDispatched, self.held(Hold::Uncertain)?.clone())))
     }
 
+    /// An attempt that is marked as never sent although it has been answered, so that the mark is wrong.
+    pub fn answered_after_all(&self) -> Option<Self> {
+        Some(self.in_phase(Phase::Held(Hold::Uncertain, self.held(Hold::NotDispatched)?.clone())))
+    }
+
     /// The exact checkpoint of an attempt that was never sent.
     pub fn rolled_back(&self) -> Option<Self> {
         let Checkpoint { day, managed, legs } = self.held(Hold::NotDispatched)?.before.clone();
         Some(Self { day, legs, ..self.in_phase(managed.map_or(Phase::Idle, Phase::Active)) })
     }
 
-    /// What a held record becomes when the car shows a limit in a state dated `at`. A limit that is
-    /// neither the old nor the new one is the owner's. The new one confirms an accepted attempt.
-    /// `None` when the state changes nothing.
+    /// Whether a held record's car shows the owner's own limit: in a state from the attempt on, one
+    /// that is neither the old nor the new.
+    pub fn is_overridden_by(&self, shown: Limit, at: EpochMs) -> bool {
+        let Phase::Held(_, attempt) = &self.phase else { return false };
+        at >= attempt.attempted_at && shown != attempt.from && shown != attempt.to
+    }
+
+    /// What a held record becomes when the car shows a limit in a state dated `at`: overridden, or
+    /// confirmed if that is the limit of an accepted attempt. `None` when the state changes nothing.
     pub fn read_back(&self, shown: Limit, at: EpochMs) -> Option<Self> {
         let Phase::Held(_, attempt) = &self.phase else { return None };
-        if at < attempt.attempted_at || shown == attempt.from {
-            return None;
-        }
-        if shown != attempt.to {
+        if self.is_overridden_by(shown, at) {
             return Some(self.overridden());
         }
-        if at < attempt.accepted_at? {
+        if shown != attempt.to || at < attempt.accepted_at? {
             return None;
         }
         match attempt.action {
@@ -301,7 +318,7 @@ impl ChargeRecord {
     /// An active record that retains other legs. `None` in any other phase, or with no leg.
     pub fn retaining(&self, legs: Legs) -> Option<Self> {
         (matches!(self.phase, Phase::Active(_)) && !legs.refs.is_empty())
-            .then(|| Self { legs, ..self.clone() })
+            .then(|| Self { legs: self.carrying_on_with(legs), ..self.clone() })
     }
 
     /// The record after the owner changed the limit.

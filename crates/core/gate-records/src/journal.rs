@@ -29,6 +29,13 @@ pub struct Receipt {
     pub dispatched_at: EpochMs,
 }
 
+impl Receipt {
+    /// When the command was dispatched, if Tessie accepted it.
+    pub fn acceptance(self) -> Option<EpochMs> {
+        (self.result == Some(true)).then_some(self.dispatched_at)
+    }
+}
+
 impl Journal {
     /// The journal of a command that is about to be sent.
     pub fn intent(chat: &str, request_id: &Hex32, vin: &Vin, percent: Limit) -> Self {
@@ -45,18 +52,14 @@ impl Journal {
         Self { receipt: Some(receipt), ..self.clone() }
     }
 
-    /// When the command was dispatched, if Tessie accepted it. Refuses a journal that is not
-    /// for the same command as `intent`.
-    pub fn acceptance_of(&self, intent: &Self) -> Result<Option<EpochMs>> {
+    /// Tessie's answer, if there was one. Refuses a journal that is not for the same command as `intent`.
+    pub fn receipt_for(&self, intent: &Self) -> Result<Option<Receipt>> {
         if self.binding != intent.binding {
             return Err(FORMAT
                 .invalid
                 .at(format_args!("{}: it is bound to another command", self.name)));
         }
-        Ok(self
-            .receipt
-            .filter(|receipt| receipt.result == Some(true))
-            .map(|receipt| receipt.dispatched_at))
+        Ok(self.receipt)
     }
 }
 

@@ -1,162 +1,279 @@
 //! The full wording of each line. No sentence has the car's name for its subject, since a name can
 //! be of any gender.
 
-use charge_planner::{Line, Obstacle, OffCause};
+use charge_planner::{CarNews, Line, NoCharge, Obstacle, OffCause, Promise, Reset, StillRaised};
 use charge_types::{Code, Day, Limit};
 use chrono::{NaiveDateTime, Timelike};
 
-use crate::grammar::{counted, date};
+use crate::grammar::date;
 
 /// The last poll of an evening may be this early, so nothing later can be promised.
-const LAST_POLL: &str = "23:30";
-const BY_HAND: &str = "Проверьте заряд и лимит сами.";
+pub(crate) const LAST_POLL: &str = "23:30";
+const BY_HAND: &str = "Проверьте заряд и лимит сами";
+const TURNS_OFF: &str = "Ручная смена лимита выключит автоматику.";
 
-/// With `is_automation_off`, the sentence does not suggest that anything will be tried again.
-pub(crate) fn about_car(line: Line, needs_full_charge: bool, is_automation_off: bool) -> String {
-    let goal = if needs_full_charge { "полного" } else { "нужного" };
-    let missing = |shortfall| format!("до {goal} заряда не хватает {shortfall}%");
-    match line {
-        Line::Raised { to, baseline } => {
-            format!("Лимит поднят до {to}%. После поездки верну обычный — {baseline}%.")
+/// Writes one car's sentences, and remembers the figures that they have given.
+pub(crate) struct Writer<'a> {
+    pub(crate) car: &'a CarNews,
+    today: Day,
+    told: Vec<u32>,
+    /// The charge at departure, once a sentence has given it.
+    pub(crate) told_charge: Option<u32>,
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn new(car: &'a CarNews, today: Day) -> Self {
+        Self { car, today, told: Vec::new(), told_charge: None }
+    }
+
+    pub(crate) fn has_told(&self, percent: u32) -> bool {
+        self.told.contains(&percent)
+    }
+
+    pub(crate) fn percent(&mut self, percent: u32) -> String {
+        self.told.push(percent);
+        format!("{percent}%")
+    }
+
+    fn limit(&mut self, limit: Limit) -> String {
+        self.percent(limit.get())
+    }
+
+    /// A time tonight or tomorrow, or any later one with its date.
+    pub(crate) fn time(&self, at: NaiveDateTime) -> String {
+        let (clock, day) = (format!("в {:02}:{:02}", at.hour(), at.minute()), Day(at.date()));
+        if day > self.today.next() { format!("{} {clock}", date(day)) } else { clock }
+    }
+
+    /// The daily limit, with its figure unless that stands in the paragraph already.
+    fn usual(&mut self, baseline: Limit) -> String {
+        if self.has_told(baseline.get()) {
+            "обычный лимит".to_owned()
+        } else {
+            format!("обычный лимит {}", self.limit(baseline))
         }
-        Line::SecondDriver => {
-            "Завтрашние поездки пересекаются по времени, и я посчитал их все на эту машину. Если в одну из них поедете на другой, проверьте её заряд сами.".to_owned()
+    }
+
+    pub(crate) fn line(&mut self, line: Line) -> String {
+        match line {
+            Line::PlugIn { lacks, raise } => self.plug_in(lacks, raise),
+            Line::RaiseFailed { to, is_refused, set } => self.raise_failed(to, is_refused, set),
+            Line::LimitTooLow { target, obstacle } => self.limit_too_low(target, obstacle),
+            Line::ScheduleLate { starts } => format!(
+                "Запустите зарядку раньше: по расписанию она начнётся только {}.",
+                self.time(starts)
+            ),
+            Line::ScheduleAimsLater { ready_by } => format!(
+                "Запустите зарядку раньше: по расписанию она закончится только {}.",
+                self.time(ready_by)
+            ),
+            Line::NotCharging(how) => not_charging(how),
+            Line::RaiseUnconfirmed { to, baseline } => format!(
+                "Проверьте в приложении Tesla, что лимит поднят до {}: машина этого пока не подтвердила. Если подтвердит, после поездки верну {}.",
+                self.limit(to),
+                self.usual(baseline)
+            ),
+            Line::Unplanned { cause, km, can_retry } => {
+                let distance = km.map(|km| format!(" ({km} км)")).unwrap_or_default();
+                let advice = if can_retry { gentlest_advice(cause) } else { BY_HAND };
+                format!("{advice}. Не удалось рассчитать завтрашнюю поездку{distance}: {}.", why(cause))
+            }
+            Line::NotOurs => "Позаботьтесь о заряде сами: завтрашняя поездка начинается там, где стоит эта машина, но за ней не закреплена, и её лимит я не меняю.".to_owned(),
+            Line::LeavesShort { with, stops, is_tight, remedy } => {
+                self.leaves_short(with, stops, is_tight, remedy)
+            }
+            Line::Raised { to, baseline } => {
+                let is_required = self.car.trip.is_some_and(|trip| trip.required == to.get());
+                let to = match (self.has_told(to.get()), is_required) {
+                    (true, true) => " до нужного".to_owned(),
+                    (true, false) => String::new(),
+                    (false, _) => format!(" до {}", self.limit(to)),
+                };
+                format!("Лимит поднят{to}. После поездки верну {}.", self.usual(baseline).replace(" лимит ", " — "))
+            }
+            Line::SecondDriver => "Поездки пересекаются по времени, и я посчитал их все на эту машину. Если поедете и на другой, проверьте её заряд.".to_owned(),
+            Line::TripMoved { to, limit } => {
+                let limit = if self.has_told(limit.get()) { "поднятым".to_owned() } else { self.limit(limit) };
+                format!("Поездка перенесена на {}, и до тех пор лимит останется {limit}.", date(to))
+            }
+            Line::StillRaised { limit, baseline, why } => self.still_raised(limit, baseline, why),
+            Line::NeverConfirmed { baseline } => format!(
+                "Машина так и не подтвердила мою команду, и автоматика ждёт. Когда запас станет не нужен, проверьте, что стоит {}, и попросите оператора включить её заново.",
+                self.usual(baseline)
+            ),
+            Line::EarlierEpochRaised { limit, baseline } => format!(
+                "Когда запас станет не нужен, верните {}, и автоматика продолжит работу. С прошлой поездки остался {}, а её с тех пор включили заново, и сам я его не сниму.",
+                self.usual(baseline),
+                self.limit(limit)
+            ),
+            Line::AutomationOff { cause, baseline, reset } => self.automation_off(cause, baseline, reset),
         }
-        Line::RaiseUnconfirmed { to, baseline } => format!(
-            "Команда поднять лимит до {to}% принята, но машина пока этого не подтвердила. Проверьте лимит в приложении Tesla. Если подтверждение придёт, после поездки верну обычный — {baseline}%; если нет, верните его сами."
-        ),
-        Line::RaiseRefused { to, baseline } => format!(
-            "Команда поднять лимит до {to}% отклонена. Выставьте {to}% в приложении Tesla, а после поездки верните обычный лимит — {baseline}%."
-        ),
-        Line::RaiseUncertain { to, baseline } => format!(
-            "Неизвестно, сработала ли команда поднять лимит до {to}%. Проверьте в приложении Tesla, что стоит {to}%, а после поездки верните обычный лимит — {baseline}%."
-        ),
-        Line::Unplugged { shortfall } => {
-            format!("Машина не подключена, а {}. Поставьте машину на зарядку.", missing(shortfall))
+    }
+
+    fn plug_in(&mut self, lacks: u32, raise: Option<Promise>) -> String {
+        let required =
+            self.car.trip.map_or(0, |trip| trip.whole.map_or(trip.required, |it| it.required));
+        let goal = if required > 100 { "до полной батареи " } else { "" };
+        let ask = format!("Поставьте машину на зарядку: {goal}не хватает {lacks}%.");
+        match raise {
+            None => ask,
+            Some(Promise::WillRaise) => format!("{ask} Лимит подниму сам, не меняйте его."),
+            Some(Promise::IfPluggedInTonight) => {
+                format!("{ask} Если успеете до {LAST_POLL}, лимит подниму сам, не меняйте его.")
+            }
+            Some(Promise::TooLate(target)) => format!(
+                "{ask} Выставьте лимит {}: сегодня я уже не успею. {TURNS_OFF}",
+                self.limit(target)
+            ),
+            Some(Promise::NoSignal(target)) => format!(
+                "{ask} Она не на связи; если так и будет, выставьте лимит {} на её экране. {TURNS_OFF}",
+                self.limit(target)
+            ),
         }
-        Line::PlugInTonight { target } => format!(
-            "Если подключите до {LAST_POLL}, я подниму лимит до {target}%. Если позже, выставьте его в приложении Tesla сами."
-        ),
-        Line::PlugUnknown { shortfall } => format!(
-            "Машина не сообщает, подключена ли она, а {}. Проверьте кабель.",
-            missing(shortfall)
-        ),
-        Line::NoPower { shortfall } => format!(
-            "Кабель вставлен, но питания нет, а {}. Проверьте зарядную станцию.",
-            missing(shortfall)
-        ),
-        Line::ChargingStopped { shortfall } => format!(
-            "Зарядка остановлена, а {}. Возможно, она ждёт расписания или сигнала энергокомпании, которых я не вижу. Если нет, возобновите её в приложении Tesla.",
-            missing(shortfall)
-        ),
-        Line::ScheduledLate { shortfall, starts, departs } => format!(
-            "Зарядка по расписанию начнётся только {} в {}, выезд — в {}, а {}. Запустите её раньше в приложении Tesla.",
-            date(Day(starts.date())),
-            clock(starts),
-            clock(departs),
-            missing(shortfall)
-        ),
-        Line::NotResumed { shortfall } => format!(
-            "После повышения лимита зарядка пока не возобновилась, а {}. Проверьте в приложении Tesla, что она идёт.",
-            missing(shortfall)
-        ),
-        Line::TooLittle { departure } => format!(
-            "По прогнозу, к выезду будет лишь около {departure}% заряда. Заложите время на подзарядку."
-        ),
-        Line::ChargingStops(stops) => format!(
-            "Запланируйте в пути как минимум {} для зарядки.",
-            counted(stops as usize, ["остановку", "остановки", "остановок"])
-        ),
-        Line::LimitTooLow { limit, target, obstacle } => limit_too_low(limit, target, obstacle),
-        Line::Unplanned { cause, km } => {
-            let distance = km.map(|km| format!(" ({km} км)")).unwrap_or_default();
-            let (why, advice) = cause_and_advice(cause);
-            let advice = if is_automation_off { BY_HAND } else { advice };
-            format!("Не удалось рассчитать заряд на завтрашнюю поездку{distance}: {why}. {advice}")
+    }
+
+    fn raise_failed(&mut self, to: Limit, is_refused: bool, set: Option<Limit>) -> String {
+        match (set, is_refused) {
+            (Some(set), true) => format!(
+                "Выставьте лимит {} в приложении Tesla: моя команда отклонена.",
+                self.limit(set)
+            ),
+            (Some(set), false) => format!(
+                "Выставьте лимит {} в приложении Tesla, если он ниже: неизвестно, сработала ли моя команда.",
+                self.limit(set)
+            ),
+            (None, true) => format!("Моя команда поднять лимит до {} отклонена.", self.limit(to)),
+            (None, false) => {
+                format!("На мою команду поднять лимит до {} не пришёл ответ.", self.limit(to))
+            }
         }
-        Line::StillRaised { limit, baseline } => {
-            let why = if is_automation_off { "" } else { " Вернуть его автоматически пока не получилось." };
-            format!(
-                "Лимит всё ещё выше обычного: {limit}% вместо {baseline}%.{why} Если запас больше не нужен, выставьте {baseline}% в приложении Tesla."
-            )
+    }
+
+    fn limit_too_low(&mut self, target: Limit, obstacle: Obstacle) -> String {
+        let set = format!("лимит {} в приложении Tesla", self.limit(target));
+        match obstacle {
+            Obstacle::AutomationOff => format!("Выставьте {set}: нынешнего не хватит."),
+            Obstacle::NotAtDailyLimit { daily } => format!(
+                "Выставьте {set}: сам я его не меняю, пока не стоит {}. Верните его после поездки, и автоматика заработает.",
+                self.usual(daily)
+            ),
+            Obstacle::AwaitingConfirmation => format!(
+                "Выставьте {set}: машина не подтвердила прошлую команду, и новых я не отправляю. {TURNS_OFF}"
+            ),
+            Obstacle::PlugUnknown { can_retry: true } => format!(
+                "Проверьте кабель: машина не сообщает, подключена ли она. Если и потом лимит не поднимется, выставьте {set}. {TURNS_OFF}"
+            ),
+            Obstacle::PlugUnknown { .. } => format!(
+                "Проверьте кабель и выставьте {set}: машина не сообщает, подключена ли она. {TURNS_OFF}"
+            ),
+            Obstacle::Trouble { can_retry: true } => format!(
+                "Перед сном выставьте {set}, если он ниже: у меня пока не получается, но я пробую дальше. {TURNS_OFF}"
+            ),
+            Obstacle::Trouble { .. } => {
+                format!("Выставьте {set}: у меня не получилось. {TURNS_OFF}")
+            }
         }
-        Line::NeverConfirmed { to, baseline } => format!(
-            "Машина так и не подтвердила команду установить лимит {to}%, и пока подтверждения нет, я не управляю лимитом. Проверьте в приложении Tesla, что стоит обычный лимит — {baseline}%, и попросите оператора включить автоматику заново."
-        ),
-        Line::EarlierEpochRaised { limit, baseline } => format!(
-            "После прошлой поездки лимит остался поднятым: {limit}%. Автоматику с тех пор включили заново, поэтому сам я его не верну. Выставьте обычный — {baseline}% — в приложении Tesla, и она продолжит работу."
-        ),
-        Line::AutomationOff { cause, baseline } => {
-            let what_happened = match cause {
-                OffCause::Override => "Лимит изменили без меня",
-                OffCause::FailedRaise => "Повышение лимита не подтверждено",
-                OffCause::FailedRestore => "Возврат обычного лимита не подтверждён",
-            };
-            format!(
-                "{what_happened}, поэтому автоматика для этой машины выключена: пока следите за лимитом сами. Чтобы вернуть автоматику, выставьте обычный лимит — {baseline}% — и попросите оператора включить её заново."
-            )
+    }
+
+    fn still_raised(&mut self, limit: Limit, baseline: Limit, why: StillRaised) -> String {
+        let figure = if self.has_told(limit.get()) {
+            String::new()
+        } else {
+            format!(": {}", self.limit(limit))
+        };
+        let news = format!("Лимит всё ещё выше обычного{figure}.");
+        match why {
+            StillRaised::AutomationOff => news,
+            StillRaised::Away => format!(
+                "{news} Верну {}, когда увижу машину дома. Если она уже дома, скажите оператору.",
+                self.usual(baseline)
+            ),
+            StillRaised::Trouble => format!(
+                "{news} Вернуть {} у меня не получается: скажите об этом оператору.",
+                self.usual(baseline)
+            ),
         }
+    }
+
+    fn automation_off(&mut self, cause: OffCause, baseline: Limit, reset: Reset) -> String {
+        let is_cause_told =
+            self.car.lines.iter().any(|line| matches!(line, Line::RaiseFailed { .. }));
+        let cause = match cause {
+            OffCause::Override => ": лимит изменили без меня",
+            OffCause::FailedRaise if is_cause_told => "",
+            OffCause::FailedRaise => ": повышение лимита не подтвердилось",
+            OffCause::FailedRestore => ": возврат лимита не подтвердился",
+        };
+        let usual = self.usual(baseline);
+        let way_back = match reset {
+            Reset::Done => format!("Сейчас стоит {usual}; попросите оператора включить её."),
+            Reset::Now => format!("Выставьте {usual} и попросите оператора включить её."),
+            Reset::Later => {
+                format!(
+                    "Когда запас станет не нужен, верните {usual} и попросите оператора включить её."
+                )
+            }
+        };
+        format!("Автоматика выключена{cause}. {way_back}")
     }
 }
 
-fn clock(time: NaiveDateTime) -> String {
-    format!("{:02}:{:02}", time.hour(), time.minute())
-}
-
-fn limit_too_low(limit: Limit, target: Limit, obstacle: Obstacle) -> String {
-    let set = format!("Сейчас стоит {limit}%: выставьте {target}% в приложении Tesla");
-    let otherwise = format!(
-        "Если перед сном лимит всё ещё будет {limit}%, выставьте {target}% в приложении Tesla."
-    );
-    match obstacle {
-        Obstacle::AutomationOff => format!("Для поездки лимита не хватает. {set}."),
-        Obstacle::NotAtDailyLimit { daily } => format!(
-            "Сейчас стоит {limit}%, а не обычные {daily}%, поэтому я лимит не меняю. Верните {daily}% до {LAST_POLL}, и я подниму его сам. Или выставьте {target}% в приложении Tesla: автоматика продолжит работу, когда снова будет {daily}%."
-        ),
-        Obstacle::AwaitingConfirmation => format!(
-            "Машина не подтвердила прошлую команду, и пока подтверждения нет, новых я не отправляю. Сейчас стоит, судя по всему, {limit}%: выставьте {target}% в приложении Tesla."
-        ),
-        Obstacle::PlugUnknown => format!(
-            "Машина не сообщает, подключена ли она, поэтому лимит пока не поднят. Проверьте кабель. {otherwise}"
-        ),
-        Obstacle::Trouble => {
-            format!("Поднять лимит пока не получается; буду пробовать до полуночи. {otherwise}")
+fn not_charging(how: NoCharge) -> String {
+    const SCHEDULE: &str = "Возможно, её откладывает расписание машины, станции или энергокомпании, которого я не вижу.";
+    match how {
+        NoCharge::NoPower => {
+            format!("Проверьте зарядку: кабель вставлен, но питания нет. {SCHEDULE}")
+        }
+        NoCharge::Stopped => format!("Проверьте зарядку: она остановлена. {SCHEDULE}"),
+        NoCharge::NotResumed => {
+            format!("Проверьте зарядку: она не возобновилась, хотя лимит не достигнут. {SCHEDULE}")
+        }
+        NoCharge::PlugUnknown => {
+            "Проверьте кабель: машина не сообщает, подключена ли она.".to_owned()
         }
     }
 }
 
 /// The paragraph about a plan that is held as a whole.
 pub(crate) fn plan_hold(cause: Code) -> String {
-    let (why, _) = cause_and_advice(cause);
     format!(
-        "Не удалось спланировать завтрашние поездки: {why}. Буду пробовать до полуночи. Если куда-то собираетесь, проверьте заряд и лимит сами."
+        "Если завтра куда-то едете, проверьте заряд сами. Не удалось спланировать поездки: {}. {TURNS_OFF}",
+        why(cause)
     )
 }
 
-/// Why something could not be planned, and the gentlest thing that the owner can do about it.
-fn cause_and_advice(cause: Code) -> (&'static str, &'static str) {
-    const ADDRESS: &str = "Уточните адрес встречи в календаре или проверьте заряд и лимит сами.";
+/// What the owner can do about a drive that could not be planned, while another poll is to come.
+fn gentlest_advice(cause: Code) -> &'static str {
     match cause {
-        Code::StateStale => (
-            "данные о машине устарели",
-            "Откройте приложение Tesla: машина проснётся, и я попробую снова. Если уже почти полночь, проверьте заряд сами.",
-        ),
-        Code::RouteUnknown => ("карты не нашли маршрут", ADDRESS),
-        Code::RouteMismatch => ("карты, похоже, нашли не то место", ADDRESS),
-        Code::CapacityUnknown => ("нет свежих данных о ёмкости батареи", BY_HAND),
-        Code::ConsumptionUnknown => ("за последний месяц слишком мало данных о расходе", BY_HAND),
-        Code::CalendarUnavailable => ("календарь не отвечает", BY_HAND),
-        Code::MapsUnavailable => ("карты не отвечают", BY_HAND),
-        Code::TessieUnavailable => ("Tessie не передаёт данные о машине", BY_HAND),
+        Code::StateStale => "Откройте приложение Tesla: машина проснётся, и я попробую снова",
+        Code::RouteUnknown | Code::RouteMismatch => {
+            "Уточните адрес в календаре или проверьте заряд сами"
+        }
+        _ => BY_HAND,
+    }
+}
+
+/// Why something could not be planned.
+fn why(cause: Code) -> &'static str {
+    match cause {
+        Code::StateStale => "данные о машине устарели",
+        Code::RouteUnknown => "карты не нашли маршрут",
+        Code::RouteMismatch => "карты, похоже, нашли не то место",
+        Code::CapacityUnknown => "нет свежих данных о ёмкости батареи",
+        Code::ConsumptionUnknown => "за последний месяц слишком мало данных о расходе",
+        Code::CalendarUnavailable => "календарь не отвечает",
+        Code::MapsUnavailable => "карты не отвечают",
+        Code::TessieUnavailable => "Tessie не передаёт данные о машине",
+        Code::ClockWrong => "часы на сервере идут неверно",
         Code::GatewayUnreachable | Code::GatewayDenied | Code::ProviderTimeout | Code::Deferred => {
-            ("нет связи с нужными сервисами", BY_HAND)
+            "нет связи с нужными сервисами"
         }
         Code::DriveBlockInvalid | Code::DriveBlocksConflict | Code::TooManyLegs => {
-            ("в записях о поездках в календаре есть ошибка", BY_HAND)
+            "в записях о поездках в календаре есть ошибка"
         }
         Code::MappingConflict | Code::DriverUnmapped | Code::VehicleNotAdmitted => {
-            ("непонятно, на какой машине вы поедете", BY_HAND)
+            "непонятно, на какой машине вы поедете"
         }
-        _ => ("полученные данные не годятся для расчёта", BY_HAND),
+        _ => "полученные данные не годятся для расчёта",
     }
 }

@@ -1,8 +1,6 @@
 //! A long fleet, summed up by kind of line.
 
-use std::collections::BTreeMap;
-
-use charge_planner::{CarNews, Line};
+use charge_planner::{CarNews, Line, Promise};
 
 use crate::grammar::counted;
 use crate::name;
@@ -10,26 +8,19 @@ use crate::name;
 /// The most names that a kind lists before it only counts.
 pub(crate) const MOST_NAMES: usize = 10;
 
-/// The cars whose lines have the same short form, and one of those lines.
-struct Group<'a> {
-    line: Line,
-    cars: Vec<&'a str>,
-}
-
-/// One paragraph for each kind of line, naming up to `names` cars.
+/// One paragraph for each kind of line, naming up to `names` cars. The urgent cars come first, and
+/// so do their kinds.
 pub(crate) fn by_kind(cars: &[CarNews], names: usize) -> Vec<String> {
-    let mut groups = BTreeMap::<_, Group<'_>>::new();
+    let mut groups = Vec::<(Wording, Vec<&str>)>::new();
     for car in cars {
-        for line in &car.lines {
-            let group =
-                groups.entry(wording(*line)).or_insert(Group { line: *line, cars: Vec::new() });
-            group.cars.push(&car.name);
+        for wording in car.lines.iter().map(|line| wording(*line)) {
+            match groups.iter_mut().find(|(known, _)| *known == wording) {
+                Some((_, cars)) => cars.push(&car.name),
+                None => groups.push((wording, vec![&car.name])),
+            }
         }
     }
-    let mut groups: Vec<_> = groups.into_values().collect();
-    groups.sort_by_key(|group| group.line);
-    let paragraph = |Group { line, cars }| {
-        let (news, advice) = wording(line);
+    let paragraph = |((news, advice), cars): (Wording, Vec<&str>)| {
         let listed: Vec<_> = cars.iter().take(names).map(|car| name::quoted(car)).collect();
         let which = match (listed.join(", "), cars.len() - listed.len()) {
             _ if names == 0 => String::new(),
@@ -42,49 +33,46 @@ pub(crate) fn by_kind(cars: &[CarNews], names: usize) -> Vec<String> {
 }
 
 /// What happened, and what to do.
-fn wording(line: Line) -> (&'static str, &'static str) {
+type Wording = (&'static str, &'static str);
+
+fn wording(line: Line) -> Wording {
     const CHECK_LIMIT: &str = "Проверьте лимит в приложении Tesla.";
-    const SET_LIMIT: &str = "Выставьте лимит в приложении Tesla.";
-    const START: &str = "Запустите зарядку в приложении Tesla.";
+    const UNPLUGGED: &str = "Заряда не хватает, а кабель не подключён";
     match line {
-        Line::Unplugged { .. } => {
-            ("Заряда не хватает, а кабель не подключён", "Поставьте на зарядку.")
+        Line::PlugIn { raise: Some(Promise::TooLate(_) | Promise::NoSignal(_)), .. } => {
+            (UNPLUGGED, "Поставьте на зарядку и поднимите лимит сами.")
         }
-        Line::PlugInTonight { .. } => (
-            "Лимит подниму, только если подключите до 23:30",
-            "Если позже, выставьте его в приложении Tesla.",
-        ),
-        Line::NoPower { .. } => ("Заряда не хватает, а питания нет", "Проверьте зарядную станцию."),
-        Line::PlugUnknown { .. } => {
-            ("Заряда не хватает, а подключение неизвестно", "Проверьте кабель.")
+        Line::PlugIn { .. } => (UNPLUGGED, "Поставьте на зарядку."),
+        Line::RaiseFailed { .. } => ("Команда поднять лимит не прошла", CHECK_LIMIT),
+        Line::LimitTooLow { .. } => {
+            ("Для поездки лимит мал, а поднять его я не могу", "Поднимите его в приложении Tesla.")
         }
-        Line::ChargingStopped { .. } | Line::NotResumed { .. } => (
-            "Заряда не хватает, а зарядка не идёт",
-            "Если она не ждёт расписания или сигнала энергокомпании, запустите её в приложении Tesla.",
-        ),
-        Line::ScheduledLate { .. } => ("Зарядка по расписанию начнётся слишком поздно", START),
-        Line::TooLittle { .. } => {
-            ("По прогнозу, к выезду заряда не хватит", "Заложите время на подзарядку.")
+        Line::ScheduleLate { .. } | Line::ScheduleAimsLater { .. } => {
+            ("Зарядка по расписанию не успеет к выезду", "Запустите её раньше.")
         }
-        Line::RaiseRefused { .. } => ("Команда поднять лимит отклонена", SET_LIMIT),
-        Line::RaiseUncertain { .. } => {
-            ("Неизвестно, сработала ли команда поднять лимит", CHECK_LIMIT)
+        Line::NotCharging(_) => {
+            ("Заряда не хватает, а зарядка не идёт", "Проверьте её, если она не ждёт расписания.")
         }
         Line::RaiseUnconfirmed { .. } | Line::NeverConfirmed { .. } => {
             ("Команда изменить лимит принята, но не подтверждена", CHECK_LIMIT)
+        }
+        Line::Unplanned { .. } => ("Не удалось рассчитать заряд", "Проверьте заряд и лимит сами."),
+        Line::NotOurs => (
+            "Заряда мало для поездки, которая за машиной не закреплена",
+            "Позаботьтесь о нём сами.",
+        ),
+        Line::LeavesShort { is_tight: true, .. } => ("Заряда хватит впритык", "Запаса не будет."),
+        Line::LeavesShort { .. } => {
+            ("Заряда на поездку не хватит", "Запланируйте остановки для зарядки.")
         }
         Line::Raised { .. } => ("Лимит поднят", "После поездки верну обычный."),
         Line::SecondDriver => (
             "Одновременные поездки посчитаны на одну машину",
             "Если поедете на другой, проверьте её заряд.",
         ),
-        Line::LimitTooLow { .. } => ("Для поездки лимит мал, а поднять его я не могу", SET_LIMIT),
-        Line::ChargingStops(_) => {
-            ("Одного заряда на поездку не хватит", "Запланируйте остановки для зарядки.")
-        }
-        Line::Unplanned { .. } => ("Не удалось рассчитать заряд", "Проверьте заряд и лимит сами."),
+        Line::TripMoved { .. } => ("Поездка перенесена", "Лимит останется поднятым до неё."),
         Line::StillRaised { .. } | Line::EarlierEpochRaised { .. } => {
-            ("Лимит всё ещё выше обычного", "Если запас больше не нужен, верните обычный.")
+            ("Лимит всё ещё выше обычного", "Если запас больше не нужен, скажите оператору.")
         }
         Line::AutomationOff { .. } => {
             ("Автоматика выключена", "Следите за лимитом сами, пока оператор не включит её заново.")

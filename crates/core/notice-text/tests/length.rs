@@ -2,18 +2,29 @@
 
 #![allow(clippy::unwrap_used)]
 
-use charge_planner::{CarNews, Line, NoticeContent, Obstacle, OffCause};
-use charge_types::{Code, Day, Limit, text};
+use charge_planner::{
+    CarNews, Leaving, Line, NoCharge, NoticeContent, Obstacle, OffCause, Promise, Reset,
+    StillRaised,
+};
+use charge_types::{Code, Day, Limit, Vin, text};
 
-const UNPLANNED: Line = Line::Unplanned { cause: Code::MapsUnavailable, km: None };
+const UNPLANNED: Line = Line::Unplanned { cause: Code::MapsUnavailable, km: None, can_retry: true };
 
 fn render(names: impl Iterator<Item = String>, lines: &[Line]) -> String {
-    let cars = names.map(|name| CarNews { name, trip: None, lines: lines.to_vec() }).collect();
+    let vin = Vin::parse("5YJ3E1EA7KF000001").unwrap();
+    let car = |name| CarNews {
+        vin: vin.clone(),
+        name,
+        trip: None,
+        lines: lines.to_vec(),
+        is_urgent: false,
+    };
+    let cars = names.map(car).collect();
     notice_text::render(&NoticeContent {
         day: Day::parse("2027-12-31").unwrap(),
         plan_hold: Some(Code::CalendarUnavailable),
         cars,
-        waiting: false,
+        waits_for: None,
     })
 }
 
@@ -35,27 +46,22 @@ fn the_full_form_is_kept_up_to_exactly_four_thousand_units() {
 fn every_kind_for_a_hundred_cars_with_the_longest_names_fits() {
     let (limit, to) = (Limit::new(80).unwrap(), Limit::FULL);
     let lines = [
-        Line::Unplugged { shortfall: 9 },
-        Line::NoPower { shortfall: 9 },
-        Line::ChargingStopped { shortfall: 9 },
-        Line::TooLittle { departure: 9 },
-        Line::RaiseRefused { to, baseline: limit },
-        Line::RaiseUncertain { to, baseline: limit },
+        Line::PlugIn { lacks: 9, raise: None },
+        Line::PlugIn { lacks: 9, raise: Some(Promise::TooLate(to)) },
+        Line::RaiseFailed { to, is_refused: true, set: Some(to) },
+        Line::LimitTooLow { target: to, obstacle: Obstacle::AutomationOff },
+        Line::ScheduleLate { starts: Default::default() },
+        Line::NotCharging(NoCharge::NoPower),
         Line::RaiseUnconfirmed { to, baseline: limit },
-        Line::Raised { to, baseline: limit },
-        Line::LimitTooLow { limit, target: to, obstacle: Obstacle::Trouble },
-        Line::ScheduledLate {
-            shortfall: 9,
-            starts: Default::default(),
-            departs: Default::default(),
-        },
-        Line::SecondDriver,
-        Line::PlugUnknown { shortfall: 9 },
-        Line::PlugInTonight { target: to },
-        Line::AutomationOff { cause: OffCause::Override, baseline: limit },
-        Line::ChargingStops(2),
         UNPLANNED,
-        Line::StillRaised { limit: to, baseline: limit },
+        Line::NotOurs,
+        Line::LeavesShort { with: Leaving::AtMost(9), stops: 1, is_tight: true, remedy: None },
+        Line::LeavesShort { with: Leaving::AtMost(9), stops: 2, is_tight: false, remedy: None },
+        Line::Raised { to, baseline: limit },
+        Line::SecondDriver,
+        Line::TripMoved { to: Day::parse("2028-01-05").unwrap(), limit: to },
+        Line::StillRaised { limit: to, baseline: limit, why: StillRaised::Away },
+        Line::AutomationOff { cause: OffCause::Override, baseline: limit, reset: Reset::Later },
     ];
     let message = render(std::iter::repeat_n("👨‍👩‍👧‍👦".repeat(60), 100), &lines);
     assert!(

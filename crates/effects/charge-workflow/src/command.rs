@@ -15,44 +15,42 @@ use stop_signals::uninterrupted;
 const READBACK_PAUSES: [Duration; 4] =
     [Duration::ZERO, Duration::from_secs(1), Duration::from_secs(3), Duration::from_secs(8)];
 
-/// Sends the command, and notes in `outcome` what came of it.
+/// Sends the command, and says what came of it.
 pub(crate) fn command(
     broker: &Broker<'_>,
     ids: &dyn Ids,
     order: &Command,
     record: &mut Stored<ChargeRecord>,
     preflight: Preflight<'_>,
-    outcome: &mut Outcome,
-) -> Result<()> {
+) -> Result<Outcome> {
     let request_id = ids.fresh()?;
     let now = broker.sources.clock.now().into();
     let intent = order.intent(record, request_id, now).ok_or(Code::RecordChanged)?;
-    match broker.dispatch(record, &intent, preflight)? {
-        Dispatch::NotSent(PreflightFailure::Unsure(code)) => outcome.postpone(code),
+    Ok(match broker.dispatch(record, &intent, preflight)? {
+        Dispatch::NotSent(PreflightFailure::Unsure(code)) => Outcome::Postponed(code),
         Dispatch::NotSent(PreflightFailure::Overridden(state)) => {
-            outcome.commanded(record, Some(state));
+            Outcome::Preempted { record: (**record).clone(), state }
         }
         Dispatch::Sent => {
-            let state = read_back(broker, record, preflight)?;
-            outcome.commanded(record, state);
+            let readback = read_back(broker, record, &intent, preflight)?;
+            Outcome::Commanded { record: (**record).clone(), readback }
         }
-    }
-    Ok(())
+    })
 }
 
 /// Watches the cached state for an accepted command, and returns the last usable state.
 fn read_back(
     broker: &Broker<'_>,
     record: &mut Stored<ChargeRecord>,
+    intent: &ChargeRecord,
     preflight: Preflight<'_>,
 ) -> Result<Option<CarState>> {
     let (clock, network) = (broker.sources.clock, broker.sources.network);
-    let surveyed = preflight.car.fresh_observation()?;
+    let surveyed = preflight.car.facts.fresh_observation()?;
     let (deadline, mut latest) = (clock.monotonic() + limits::READBACK, None);
     for pause in READBACK_PAUSES {
         let is_unconfirmed = record.held(Hold::Unconfirmed).is_some();
-        // Late in the evening the notice goes out with this poll, and must not say that a car has
-        // failed to resume charging when it has had less than a second to do so.
+        // Late in the evening the notice can go out with this poll, if the car is seen to resume.
         let may_yet_resume = preflight.time.is_late()
             && matches!(record.phase(), Phase::Active(_))
             && latest.is_some_and(|state: CarState| state.charging == Charging::Complete);
@@ -66,8 +64,15 @@ fn read_back(
         let Ok(state) = read.alone(network, clock.until(deadline)) else { continue };
         let Ok(limit) = surveyed.later_limit(state, clock.now()) else { continue };
         latest = Some(state);
-        if let Some(settled) = record.read_back(limit, state.at.into()) {
-            replace(broker, record, settled)?;
+        // Once the command is confirmed, a later look can still show a limit that is the owner's.
+        let is_owners = intent.is_overridden_by(limit, state.at.into());
+        let changed = if is_owners {
+            Some(record.overridden())
+        } else {
+            record.read_back(limit, state.at.into())
+        };
+        if let Some(changed) = changed {
+            replace(broker, record, changed)?;
         }
     }
     Ok(latest)

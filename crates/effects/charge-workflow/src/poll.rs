@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use charge_broker::Broker;
-use charge_planner::{CarFacts, HomeTime, NoticeContent, NoticeState, Outcome, Verdict, decide};
+use charge_planner::{HomeTime, NoticeContent, NoticeState, Outcome, PolledCar, Verdict, decide};
 use charge_survey::{Authority, Preflight, Sources, Survey, recovered};
-use charge_types::{Code, Result, limits};
+use charge_types::{Code, Refusal, Result, limits};
 use gate_records::ChargeRecord;
 use gate_store::{Gates, Lock, Stored, Writer};
 use notice_gate::{NoticeGate, Sent};
@@ -42,7 +42,7 @@ fn run(sources: &Sources<'_>, effects: &Effects<'_>, report: &mut Report) -> Res
     // Survey.
     let time = HomeTime::new(sources.clock.now(), authority.enrollment());
     let deadline = started + limits::PLANNING;
-    let survey = Survey::take(sources, &authority, &records, time, deadline)?;
+    let survey = Survey::take(sources, &authority, &records, time, None, deadline)?;
 
     // From here a stop signal only skips what is left, so that what was done is still reported.
     let effects = &Effects { signals: &Postponed(effects.signals), ..*effects };
@@ -50,17 +50,17 @@ fn run(sources: &Sources<'_>, effects: &Effects<'_>, report: &mut Report) -> Res
     effects.signals.defer();
 
     // Decide, command and confirm. What was done is reported even if a later step fails.
-    let mut cars = Vec::new();
-    let acted = record_decisions(&broker, &survey, &gates, &mut cars)
-        .and_then(|()| send_commands(&broker, effects, time, deadline, &mut cars));
+    let (mut cars, mut on_disk) = (Vec::new(), Vec::new());
+    let acted = record_decisions(&broker, &survey, &gates, &mut cars, &mut on_disk)
+        .and_then(|()| send_commands(&broker, effects, time, deadline, &mut cars, &mut on_disk));
     for car in &cars {
-        report.add(&survey.context, car.facts, &car.outcome);
+        report.add(&survey.context, car);
     }
     acted?;
 
     // Notify.
-    let outcomes = cars.iter().map(|car| (car.facts, &car.outcome));
-    let content = NoticeContent::new(&survey.context, outcomes);
+    let content = NoticeContent::new(&survey.context, &cars);
+    report.lines = content.as_ref().map(notice_text::gists).unwrap_or_default();
     report.notice = NoticeState::of(content.as_ref(), gates.is_spent(time.today));
     if let Some(content) = content.filter(|_| report.notice == NoticeState::Due) {
         // This is what stands if it cannot be sent, since the next poll tries again.
@@ -75,29 +75,24 @@ fn run(sources: &Sources<'_>, effects: &Effects<'_>, report: &mut Report) -> Res
     }
 }
 
-/// One car on its way through a poll.
-struct Car<'a> {
-    facts: &'a CarFacts,
-    verdict: Verdict,
-    /// Its record as it is on disk.
-    stored: Option<Stored<ChargeRecord>>,
-    outcome: Outcome,
-}
-
-/// Puts every observation on disk, before the first command can take minutes, or crash.
+/// Puts every observation on disk, before the first command can take minutes, or crash. Each car
+/// is added to `cars`, and its stored record to `on_disk`.
 fn record_decisions<'a>(
     broker: &Broker<'_>,
     survey: &'a Survey<'_>,
     gates: &Gates,
-    cars: &mut Vec<Car<'a>>,
+    cars: &mut Vec<PolledCar<'a>>,
+    on_disk: &mut Vec<Option<Stored<ChargeRecord>>>,
 ) -> Result<()> {
-    for facts in &survey.cars {
-        let decision = decide(&survey.context, facts);
-        let (mut outcome, mut stored) = (Outcome::of(facts, &decision), None);
-        if let Some(record) = decision.record {
-            stored = hold_only_this_car(save(broker, gates, record), &mut outcome)?;
-        }
-        cars.push(Car { facts, verdict: decision.verdict, stored, outcome });
+    for car in &survey.cars {
+        let decision = decide(&survey.context, car);
+        let saved = decision.record.clone().map(|record| save(broker, gates, record)).transpose();
+        let (stored, outcome) = match saved {
+            Ok(stored) => (stored, Outcome::Recorded),
+            Err(refusal) => (None, hold_only_this_car(refusal)?),
+        };
+        cars.push(PolledCar { car, decision, outcome });
+        on_disk.push(stored);
     }
     Ok(())
 }
@@ -108,22 +103,26 @@ fn send_commands(
     effects: &Effects<'_>,
     time: HomeTime,
     deadline: Duration,
-    cars: &mut [Car<'_>],
+    cars: &mut [PolledCar<'_>],
+    on_disk: &mut [Option<Stored<ChargeRecord>>],
 ) -> Result<()> {
-    for Car { facts, verdict, stored, outcome } in cars {
-        let (Verdict::Send(order), Some(stored)) = (verdict, stored) else { continue };
+    for (PolledCar { car, decision, outcome }, stored) in cars.iter_mut().zip(on_disk) {
+        let (Verdict::Send(order), Some(stored)) = (&decision.verdict, stored) else { continue };
         if broker.sources.clock.until(deadline).is_zero() || effects.signals.is_requested() {
-            outcome.postpone(Code::Deferred);
+            *outcome = Outcome::Postponed(Code::Deferred);
             continue;
         }
-        let preflight = Preflight { time, car: facts };
-        let done = command(broker, effects.ids, order, stored, preflight, outcome);
-        if let Err(refusal) = hold_only_this_car(done, outcome) {
-            // The poll ends here, and its report must not say that a commanded car was left alone.
-            if stored.pending().is_some() {
-                outcome.commanded(stored, None);
+        match command(broker, effects.ids, order, stored, Preflight { time, car })
+            .or_else(hold_only_this_car)
+        {
+            Ok(done) => *outcome = done,
+            Err(refusal) => {
+                // The poll ends here, and its report must not say that a commanded car was left alone.
+                if decision.record.as_ref() != Some(&**stored) {
+                    *outcome = Outcome::Commanded { record: (**stored).clone(), readback: None };
+                }
+                return Err(refusal);
             }
-            return Err(refusal);
         }
     }
     Ok(())
@@ -142,14 +141,10 @@ fn save(broker: &Broker<'_>, gates: &Gates, record: ChargeRecord) -> Result<Stor
 }
 
 /// Trouble with one car's record holds that car. Lost authority or a failing disk stops the poll.
-fn hold_only_this_car<T>(result: Result<T>, outcome: &mut Outcome) -> Result<Option<T>> {
-    match result {
-        Ok(value) => Ok(Some(value)),
-        Err(refusal) if matches!(refusal.code, Code::RecordChanged | Code::RecordTooLarge) => {
-            outcome.postpone(refusal.code);
-            Ok(None)
-        }
-        Err(refusal) => Err(refusal),
+fn hold_only_this_car(refusal: Refusal) -> Result<Outcome> {
+    match refusal.code {
+        Code::RecordChanged | Code::RecordTooLarge => Ok(Outcome::Postponed(refusal.code)),
+        _ => Err(refusal),
     }
 }
 

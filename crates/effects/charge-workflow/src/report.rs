@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use charge_planner::{CarFacts, Context, Item, NoticeState, Outcome};
+use charge_planner::{Context, Item, NoticeState, PolledCar};
 use charge_types::{Refusal, Vin};
+use notice_text::Gist;
 use serde::Serialize;
 
 /// What a poll did. The first four fields are its JSON.
@@ -11,7 +12,7 @@ use serde::Serialize;
 pub struct Report {
     /// Limits confirmed changed.
     pub changed: u32,
-    /// Items that are held or unconfirmed.
+    /// Items that are held, unconfirmed or deferred.
     pub held: usize,
     /// What became of the notice.
     pub notice: NoticeState,
@@ -20,6 +21,9 @@ pub struct Report {
     /// The notice, if this poll sent it.
     #[serde(skip)]
     pub notice_text: Option<String>,
+    /// The lines that this poll's facts call for, whether or not it sent them.
+    #[serde(skip)]
+    pub lines: Vec<Gist>,
     /// The names of the cars whose override this poll was the first to see.
     #[serde(skip)]
     pub new_overrides: Vec<String>,
@@ -47,11 +51,11 @@ impl From<RefusedPoll> for Refusal {
 }
 
 impl Report {
-    pub(crate) fn add(&mut self, context: &Context<'_>, car: &CarFacts, outcome: &Outcome) {
-        let item = Item::new(context, car, outcome);
-        self.changed += outcome.changed;
+    pub(crate) fn add(&mut self, context: &Context<'_>, polled: &PolledCar<'_>) {
+        let (item, car) = (Item::new(context, polled), &polled.car.facts);
+        self.changed += polled.confirmed().count() as u32;
         self.held += usize::from(item.is_held());
-        if outcome.is_new_override(car) {
+        if polled.is_new_override() {
             self.new_overrides.push(item.vehicle.clone());
         }
         if let Ok(observation) = &car.observation {

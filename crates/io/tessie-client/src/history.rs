@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use charge_types::{Code, Timestamp, Vin, limits, text};
-use energy_estimate::{CapacitySample, Celsius, Drive, Km, Kwh};
+use energy_estimate::{CapacitySample, Celsius, Drive, DriveLevels, Km, Kwh, Percent};
 use gateway::{Loose, Read};
 use serde::Deserialize;
 
@@ -20,6 +20,8 @@ const LONGEST_LABEL: usize = 200;
 pub struct History {
     /// Those that are finished and have a distance and an energy.
     pub drives: Vec<Drive>,
+    /// The battery at each end of the finished ones.
+    pub levels: Vec<DriveLevels>,
     /// How many drives ended at each saved place.
     pub saved_places: BTreeMap<String, usize>,
     /// The latest time that any listed drive covers.
@@ -36,6 +38,7 @@ impl History {
 
     fn add(&mut self, row: DriveRow) {
         push_up_to_limit(&mut self.drives, row.drive());
+        push_up_to_limit(&mut self.levels, row.levels());
         self.latest = self.latest.max(seconds(row.started_at)).max(seconds(row.ended_at));
         if let Some(place) = row.ending_saved_location.get()
             && text::fits(&place, LONGEST_LABEL)
@@ -92,10 +95,21 @@ struct DriveRow {
     odometer_distance: Loose<f64>,
     energy_used: Loose<f64>,
     average_outside_temperature: Loose<f64>,
+    starting_battery: Loose<f64>,
+    ending_battery: Loose<f64>,
     ending_saved_location: Loose<String>,
 }
 
 impl DriveRow {
+    fn levels(&self) -> Option<DriveLevels> {
+        Some(DriveLevels {
+            started_at: seconds(self.started_at)?,
+            ended_at: seconds(self.ended_at)?,
+            at_start: self.starting_battery.get().map(Percent),
+            at_end: self.ending_battery.get().map(Percent),
+        })
+    }
+
     /// `None` for a drive in progress, which has no end yet.
     fn drive(&self) -> Option<Drive> {
         let (started_at, ended_at) = (seconds(self.started_at)?, seconds(self.ended_at)?);
@@ -121,7 +135,7 @@ pub fn drives(vin: &Vin, from: Timestamp, to: Timestamp) -> Read<History> {
 }
 
 /// The driving since the last charge as one drive, without the parked drain. It is only one more
-/// sample, so Tessie's own 4xx or an unusable 2xx gives `None`. An outage is still an error.
+/// sample, so a 400, a 404 or an unusable 2xx gives `None`. A denial or an outage is still an error.
 pub fn since_charge(vin: &Vin) -> Read<Option<Drive>> {
     #[derive(Default, Deserialize)]
     #[serde(default)]
@@ -142,7 +156,7 @@ pub fn since_charge(vin: &Vin) -> Read<Option<Drive>> {
     Read::new(url(&format!("{vin}/consumption_since_charge"), &[]), move |reply| {
         match reply.status {
             200..300 => Ok(reply.object().and_then(drive)),
-            400..500 => Ok(None),
+            400 | 404 => Ok(None),
             _ => Err(Code::TessieUnavailable),
         }
     })

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use charge_types::{Code, FleetEntry, Vin, limits};
+use charge_types::{Code, FleetEntry, Limit, ListedLimit, Position, Vin, limits};
 use gateway::{Loose, Read};
 use serde::Deserialize;
 
-use crate::api::{for_each_row, results, url};
+use crate::api::{for_each_row, millis, results, url};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -21,6 +21,22 @@ struct Row {
 struct LastState {
     access_type: Loose<String>,
     display_name: Loose<String>,
+    charge_state: Loose<LastCharge>,
+    drive_state: Loose<LastPlace>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct LastCharge {
+    timestamp: Loose<f64>,
+    charge_limit_soc: Loose<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct LastPlace {
+    latitude: Loose<f64>,
+    longitude: Loose<f64>,
 }
 
 /// The active cars that have a valid VIN. A VIN that the account lists twice is left out, since
@@ -36,7 +52,13 @@ pub fn inventory() -> Read<Vec<FleetEntry>> {
             {
                 let state = row.last_state.get().unwrap_or_default();
                 let (access, name) = (state.access_type.get(), state.display_name.get());
-                active.push(FleetEntry { vin, access, name });
+                let place = state.drive_state.get().unwrap_or_default();
+                let position = Position::new(place.latitude.get(), place.longitude.get());
+                let limit = state.charge_state.get().and_then(|charge| {
+                    let limit = Limit::new(charge.charge_limit_soc.get()?)?;
+                    Some(ListedLimit { limit, at: millis(charge.timestamp)? })
+                });
+                active.push(FleetEntry { vin, access, name, position, limit });
             }
         })?;
         if active.len() > limits::VEHICLES {

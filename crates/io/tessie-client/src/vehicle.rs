@@ -1,6 +1,6 @@
 //! A car's present condition.
 
-use charge_types::{CarState, Charging, Location, Position, Sleep, Vin, Whereabouts};
+use charge_types::{CarState, Charging, Location, Position, Schedule, Sleep, Vin, Whereabouts};
 use energy_estimate::{ChargerReading, Kw};
 use gateway::{Loose, Read};
 use serde::Deserialize;
@@ -30,6 +30,9 @@ struct ChargeState {
     charger_phases: Loose<u8>,
     scheduled_charging_pending: Loose<bool>,
     scheduled_charging_start_time: Loose<f64>,
+    scheduled_charging_mode: Loose<String>,
+    scheduled_departure_time: Loose<f64>,
+    fast_charger_present: Loose<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -81,17 +84,32 @@ fn percent(field: Loose<f64>) -> Option<f64> {
 
 /// The latch, the cable type and the charge switch all misreport the plug; `charging_state` does not.
 fn charging(charge: &ChargeState) -> Charging {
-    match charge.charging_state.text() {
-        Some("Disconnected") => Charging::Disconnected,
+    let is_zero = |field: Loose<f64>| field == Loose::Value(0.0);
+    let charging = match charge.charging_state.text() {
+        Some("Disconnected") => return Charging::Disconnected,
         Some("NoPower") => Charging::NoPower,
-        Some("Starting" | "Charging") => Charging::Flowing(power(charge)),
-        Some("Stopped") if charge.scheduled_charging_pending == Loose::Value(true) => {
-            Charging::Scheduled(seconds(charge.scheduled_charging_start_time))
+        // A car can go on saying that it charges while its wallbox gives nothing.
+        Some("Charging")
+            if is_zero(charge.charger_power) && is_zero(charge.charger_actual_current) =>
+        {
+            Charging::NoPower
         }
-        Some("Stopped") => Charging::Stopped,
+        Some("Starting" | "Charging") => Charging::Flowing(power(charge)),
+        Some("Stopped") => schedule(charge).map_or(Charging::Stopped, Charging::Scheduled),
         Some("Complete") => Charging::Complete,
-        _ => Charging::Unknown,
-    }
+        _ => return Charging::Unknown,
+    };
+    if charge.fast_charger_present == Loose::Value(true) { Charging::FastCharger } else { charging }
+}
+
+fn schedule(charge: &ChargeState) -> Option<Schedule> {
+    let is_pending = charge.scheduled_charging_pending == Loose::Value(true);
+    let starts = seconds(charge.scheduled_charging_start_time).filter(|_| is_pending);
+    // A car goes on reporting a departure time long after it has passed, and in any mode.
+    let is_timed_by_departure = charge.scheduled_charging_mode.text() == Some("DepartBy");
+    let ready_by = seconds(charge.scheduled_departure_time)
+        .filter(|at| is_timed_by_departure && Some(*at) > millis(charge.timestamp));
+    (is_pending || ready_by.is_some()).then_some(Schedule { starts, ready_by })
 }
 
 /// The car reports whole kW, which is 30% off on a household socket. Volts and amps are finer.

@@ -7,7 +7,7 @@ use charge_types::{Code, Day, Result, limits};
 use gateway::Batch;
 use serde::Serialize;
 
-use crate::drive_log::DriveLogReads;
+use crate::drive_log::{DriveLog, DriveLogReads};
 
 /// How the plan would have done.
 #[derive(Serialize)]
@@ -18,6 +18,21 @@ pub struct Backtest {
     pub days: Vec<BacktestDay>,
     /// Those days taken together.
     pub summary: BacktestSummary,
+    /// How well the loss while parked was forecast, if the log has enough rests to tell.
+    pub parked_loss: Option<ParkedLossSummary>,
+}
+
+/// The rests between drives taken together. Each figure is a mean, in points of charge.
+#[derive(Serialize)]
+pub struct ParkedLossSummary {
+    /// How many rests were scored.
+    pub rests: usize,
+    /// What a rest lost.
+    pub mean_loss_points: f64,
+    /// How far off the forecast was.
+    pub mean_absolute_error_points: f64,
+    /// How much too high it was.
+    pub bias_points: f64,
 }
 
 /// One replayed day.
@@ -33,6 +48,8 @@ pub struct BacktestDay {
     pub forecast_kwh: f64,
     /// What a poll would have planned for, with the margin and without the reserve.
     pub planned_kwh: f64,
+    /// Whether it used more than that.
+    pub is_short: bool,
 }
 
 /// The replayed days taken together.
@@ -62,7 +79,8 @@ pub fn backtest(sources: &Sources<'_>, selector: &str, days: u32) -> Result<Back
         (fleet.require(selector)?, enrollment.home_timezone, sources.clock.now());
     let (first, mut batch) = (home.day(now).back(days), Batch::default());
     let reads = DriveLogReads::ask(&mut batch, &car.vin, home, first, now);
-    let drives = reads.take(&batch.run(sources.network, limits::PLANNING)).drives?;
+    let DriveLog { drives, levels, .. } = reads.take(&batch.run(sources.network, limits::PLANNING));
+    let drives = drives?;
     authority.fence(sources)?;
 
     let allowances = allowances(enrollment);
@@ -75,10 +93,19 @@ pub fn backtest(sources: &Sources<'_>, selector: &str, days: u32) -> Result<Back
         actual_kwh: day.actual.0,
         forecast_kwh: day.forecast.0,
         planned_kwh: day.planned.0,
+        is_short: day.is_short(),
     };
     Ok(Backtest {
         vehicle: car.alias.clone(),
         days: replay.days.iter().map(day).collect(),
+        parked_loss: energy_estimate::backtest_parked_loss(&levels, home.start(first, 0)).map(
+            |score| ParkedLossSummary {
+                rests: score.rests,
+                mean_loss_points: score.mean_loss.0,
+                mean_absolute_error_points: score.mean_absolute_error.0,
+                bias_points: score.bias.0,
+            },
+        ),
         summary: BacktestSummary {
             days: summary.days,
             short_days_percent: summary.short_days * 100.0,

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use charge_types::{Code, Day, HomeZone, Timestamp, Vin};
 use chrono::TimeDelta;
-use energy_estimate::Drive;
+use energy_estimate::{Drive, DriveLevels};
 use gateway::{Answers, Batch, Ticket};
 use tessie_client::History;
 
@@ -23,6 +23,8 @@ pub(crate) struct DriveLogReads(Vec<(Range<Timestamp>, Ticket<History>)>);
 pub(crate) struct DriveLog {
     /// All of them, unless a part could not be read.
     pub(crate) drives: Result<Vec<Drive>, Code>,
+    /// The battery at each end of them.
+    pub(crate) levels: Vec<DriveLevels>,
     /// How many of the latest ones ended at each saved place.
     pub(crate) saved_places: BTreeMap<String, usize>,
 }
@@ -46,17 +48,18 @@ impl DriveLogReads {
     }
 
     pub(crate) fn take(self, answers: &Answers) -> DriveLog {
-        let (mut drives, mut saved_places) = (Vec::new(), BTreeMap::new());
+        let (mut drives, mut levels, mut saved_places) = (Vec::new(), Vec::new(), BTreeMap::new());
         for (index, (span, ticket)) in self.0.into_iter().enumerate() {
             let part = match answers.take(ticket) {
                 Ok(part) => part,
-                Err(code) => return DriveLog { drives: Err(code), saved_places },
+                Err(code) => return DriveLog { drives: Err(code), levels, saved_places },
             };
             if index == 0 {
                 saved_places = part.saved_places;
             }
+            levels.extend(part.levels.into_iter().filter(|drive| span.contains(&drive.started_at)));
             drives.extend(part.drives.into_iter().filter(|drive| span.contains(&drive.started_at)));
         }
-        DriveLog { drives: Ok(drives), saved_places }
+        DriveLog { drives: Ok(drives), levels, saved_places }
     }
 }

@@ -1,7 +1,7 @@
 //! One leg of a plan, and how it counts.
 
-use charge_planner::{DaysAhead, Leg, LegRoute, PlannedLeg};
-use charge_types::{Code, EventId, LegKey, Timestamp};
+use charge_planner::{Assignment, DaysAhead, LeftOut, Leg, LegRoute, PlannedLeg};
+use charge_types::{Code, EventId, LegKey, Timestamp, Vin};
 use serde::Serialize;
 
 /// One drive in the calendar.
@@ -11,7 +11,15 @@ pub struct LegReport {
     pub id: EventId,
     /// The drive's own identity.
     pub key: LegKey,
-    /// `today` or `tomorrow`.
+    /// Its `dengine_leg`, which the way out and the way back share, and `charge-enroll --assign` takes.
+    pub journey: String,
+    /// The car that the enrollment gives it, if any.
+    pub assigned_vin: Option<Vin>,
+    /// The enrollment's field that does so.
+    pub assigned_by: Option<&'static str>,
+    /// The car that stands where its journey starts, when the assigned one will be far from there.
+    pub likely_vin: Option<Vin>,
+    /// `today`, `tomorrow` or `later`.
     pub due: &'static str,
     /// When it starts.
     pub start: Timestamp,
@@ -42,14 +50,28 @@ pub struct WayReport {
     pub origin: String,
     /// How long it is.
     pub distance_km: f64,
-    /// `today` or `tomorrow`.
+    /// `today`, `tomorrow` or `later`.
     pub due: &'static str,
     /// Whether it counts as driving. A long way may be a train or a flight instead.
     pub counted: bool,
 }
 
 fn due(day: DaysAhead) -> &'static str {
-    if day == DaysAhead::TODAY { "today" } else { "tomorrow" }
+    match day {
+        DaysAhead::TODAY => "today",
+        DaysAhead::TOMORROW => "tomorrow",
+        _ => "later",
+    }
+}
+
+fn why_left_out(reason: LeftOut) -> String {
+    match reason {
+        LeftOut::NoRoad => "no road leads to its start from where the car will be".into(),
+        LeftOut::TooFar(km) => format!("it starts {km:.0} from where the car will be"),
+        LeftOut::NeverWentThere => "this car never went to that hotel".into(),
+        LeftOut::OtherCar => "another car stands where its journey starts".into(),
+        LeftOut::NotFollowed => "it is after the round trip".into(),
+    }
 }
 
 impl LegReport {
@@ -70,14 +92,9 @@ impl LegReport {
                 report.whole_km = planned.rest.map(|_| whole.distance.0);
             }
             LegRoute::Failed(code) => report.code = Some(code),
-            LegRoute::NoRoad => {
-                report.left_out =
-                    Some("no road leads to its start from where the car will be".into());
-            }
-            LegRoute::TooFar(km) => {
-                report.left_out = Some(format!("it starts {km:.0} from where the car will be"));
-            }
+            LegRoute::LeftOut(reason) => report.left_out = Some(why_left_out(reason)),
         }
+        report.likely_vin.clone_from(&planned.other_car);
         report.second_driver = planned.is_second_driver;
         report.way = planned.way.as_ref().map(|way| WayReport {
             origin: way.from.shown().to_owned(),
@@ -88,10 +105,18 @@ impl LegReport {
         report
     }
 
-    fn bare(Leg { block, day, .. }: &Leg) -> Self {
+    fn bare(Leg { block, day, vin, assignment }: &Leg) -> Self {
         Self {
             id: block.id.clone(),
             key: block.key.clone(),
+            journey: block.journey.clone(),
+            assigned_vin: vin.clone(),
+            assigned_by: vin.as_ref().map(|_| match assignment {
+                Assignment::Event => "event_vehicles",
+                Assignment::Driver => "person_vehicles",
+                Assignment::Default => "default_vehicle",
+            }),
+            likely_vin: None,
             due: due(*day),
             start: block.start,
             end: block.end,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use charge_planner::{Observation, energy_code};
 use charge_types::{CarState, Code, Location, Sleep, Timestamp, Vin};
 use chrono::TimeDelta;
-use energy_estimate::{CapacitySample, Drive, Measurements};
+use energy_estimate::{CapacitySample, Drive, Measurements, ParkedLoss};
 use gateway::{Answers, Batch, Ticket};
 use tessie_client::History;
 
@@ -21,7 +21,7 @@ pub struct CarReads {
     measurements: Option<MeasurementReads>,
 }
 
-struct MeasurementReads {
+pub(crate) struct MeasurementReads {
     capacities: Ticket<Vec<CapacitySample>>,
     drives: Ticket<History>,
     since_charge: Ticket<Option<Drive>>,
@@ -31,8 +31,8 @@ struct MeasurementReads {
 pub struct CarReplies {
     /// Its cached state.
     pub observation: Result<Observation, Code>,
-    /// Its capacity and consumption. An error too if they were not asked for.
-    pub measurements: Result<Measurements, Code>,
+    /// Its capacity and consumption, if they were asked for.
+    pub measurements: Option<Result<Measurements, Code>>,
     /// How many of the measured drives ended at each of the owner's saved places.
     pub saved_places: BTreeMap<String, usize>,
 }
@@ -56,32 +56,53 @@ impl CarReads {
 
     /// Also asks for its capacity and consumption.
     pub fn measure(&mut self, batch: &mut Batch, now: Timestamp) {
-        self.measurements = Some(MeasurementReads {
-            capacities: batch.ask(tessie_client::capacities(&self.vin, now - CAPACITY_WINDOW, now)),
-            drives: batch.ask(tessie_client::drives(&self.vin, now - DRIVING_WINDOW, now)),
-            since_charge: batch.ask(tessie_client::since_charge(&self.vin)),
-        });
+        self.measurements = Some(MeasurementReads::ask(batch, &self.vin, now));
     }
 
     /// The replies, which have just arrived.
     pub fn take(self, answers: &Answers, read_at: Timestamp) -> CarReplies {
         let location = self.location.map(|ticket| answers.take(ticket));
         let sleep = answers.take(self.sleep);
-        let (mut saved_places, mut last_driven) = (BTreeMap::new(), None);
-        let measure = |reads: MeasurementReads| {
-            let history = answers.take(reads.drives);
-            if let Ok(history) = &history {
-                saved_places.clone_from(&history.saved_places);
-                last_driven = history.latest;
-            }
-            let capacities = answers.take(reads.capacities)?;
-            let drives = history?.with(answers.take(reads.since_charge)?);
-            Measurements::new(read_at, &drives, &capacities).map_err(energy_code)
-        };
-        // A car that needs no forecast is not asked for these, and no decision reads this error.
-        let measurements = self.measurements.ok_or(Code::ConsumptionUnknown).and_then(measure);
+        let measured = self.measurements.map(|reads| reads.take(answers, read_at));
+        let last_driven = measured.as_ref().and_then(|measured| measured.last_driven);
         let observe = |state| Observation { state, sleep, read_at, location, last_driven };
-        let observation = answers.take(self.state).map(observe);
-        CarReplies { observation, measurements, saved_places }
+        let (measurements, saved_places) =
+            measured.map(|it| (it.measurements, it.saved_places)).unzip();
+        CarReplies {
+            observation: answers.take(self.state).map(observe),
+            measurements,
+            saved_places: saved_places.unwrap_or_default(),
+        }
+    }
+}
+
+/// What a car's history gave.
+pub(crate) struct Measured {
+    pub(crate) measurements: Result<Measurements, Code>,
+    saved_places: BTreeMap<String, usize>,
+    last_driven: Option<Timestamp>,
+}
+
+impl MeasurementReads {
+    pub(crate) fn ask(batch: &mut Batch, vin: &Vin, now: Timestamp) -> Self {
+        Self {
+            capacities: batch.ask(tessie_client::capacities(vin, now - CAPACITY_WINDOW, now)),
+            drives: batch.ask(tessie_client::drives(vin, now - DRIVING_WINDOW, now)),
+            since_charge: batch.ask(tessie_client::since_charge(vin)),
+        }
+    }
+
+    pub(crate) fn take(self, answers: &Answers, read_at: Timestamp) -> Measured {
+        let history = answers.take(self.drives);
+        let (saved_places, last_driven) =
+            history.as_ref().map(|it| (it.saved_places.clone(), it.latest)).unwrap_or_default();
+        let measure = || {
+            let (capacities, history) = (answers.take(self.capacities)?, history?);
+            let parked_loss = ParkedLoss::measure(&history.levels);
+            let drives = history.with(answers.take(self.since_charge)?);
+            let measured = Measurements::new(read_at, &drives, &capacities).map_err(energy_code)?;
+            Ok(measured.with_parked_loss(parked_loss))
+        };
+        Measured { measurements: measure(), saved_places, last_driven }
     }
 }

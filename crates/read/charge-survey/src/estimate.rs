@@ -1,12 +1,13 @@
 //! The contract's `estimate` operation: a forecast, which is never authority to act.
 
-use charge_planner::{allowances, charge_state, energy_code};
-use charge_types::{Charging, Code, Limit, Result, Timestamp, limits};
-use chrono::{DateTime, TimeDelta};
-use energy_estimate::{Celsius, Km, Leg, Trip, check_departure};
+use charge_planner::{allowances, energy_code, snapshot};
+use charge_types::{Code, Result, Timestamp, limits, parse_instant};
+use chrono::TimeDelta;
+use energy_estimate::{Km, Leg, Percent, Plug, Snapshot, TimedLeg, Tour, check_departure};
 use gateway::Batch;
 use serde::Serialize;
 
+use crate::car_reads::MeasurementReads;
 use crate::{Authority, CarReads, Sources};
 
 /// For a drive that has started, the drive engine sends a departure in the past.
@@ -21,13 +22,12 @@ pub struct Question {
 }
 
 impl Question {
-    /// Refuses a distance outside 0 to 100,000 km, and a departure without an offset.
+    /// Refuses a distance outside 0 to 100,000 km, and a departure that is no zoned ISO time.
     pub fn new(vehicle: &str, distance_km: f64, departure: &str) -> Result<Self> {
         if !(0.0..=100_000.0).contains(&distance_km) {
             return Err(Code::DistanceInvalid.into());
         }
-        let departure =
-            DateTime::parse_from_rfc3339(departure).map_err(|_| Code::DepartureInvalid)?.to_utc();
+        let departure = parse_instant(departure).ok_or(Code::DepartureMalformed)?;
         Ok(Self { vehicle: vehicle.to_owned(), distance: Km(distance_km.abs()), departure })
     }
 }
@@ -65,38 +65,42 @@ pub fn estimate(sources: &Sources<'_>, question: &Question) -> Result<Estimate> 
     check_departure(now, question.departure.max(now)).map_err(energy_code)?;
     let fleet = authority.fleet(sources)?;
     let (car, mut batch) = (fleet.require(&question.vehicle)?, Batch::default());
-    let mut reads = CarReads::ask(&mut batch, &car.vin);
-    reads.measure(&mut batch, now);
+    let reads = CarReads::ask(&mut batch, &car.vin);
+    let measurement_reads = MeasurementReads::ask(&mut batch, &car.vin, now);
     let answers = batch.run(sources.network, limits::PLANNING);
     let read_at = sources.clock.now();
     let replies = reads.take(&answers, read_at);
+    let measurements = measurement_reads.take(&answers, read_at).measurements;
     authority.fence(sources)?;
 
     let (observation, enrollment) = (replies.observation?, authority.enrollment());
-    let level = observation.usable_charge();
-    let state = match observation.limit() {
-        Ok(limit) => charge_state(observation.state.charging, level, limit, enrollment),
-        // The measurements still hold. Only the charge at departure is unknown.
-        Err(Code::StateStale) => charge_state(Charging::Unknown, level, Limit::FULL, enrollment),
+    let seen = snapshot(&observation.state, enrollment);
+    let snapshot = match observation.limit() {
+        Ok(_) => seen,
+        // The measurements still hold, but an old charge says nothing: the stops are the fewest that
+        // any charge could need.
+        Err(Code::StateStale) => Snapshot {
+            plug: Plug::Waiting { until: None },
+            outside: seen.outside,
+            ..Snapshot::unplugged(read_at, Percent(100.0))
+        },
         Err(code) => return Err(code.into()),
     };
-    let trip = Trip {
-        legs: vec![Leg { distance: question.distance, duration: None }],
-        outside: observation.state.outside.map(Celsius),
-    };
-    let forecast = replies
-        .measurements?
-        .estimate(&trip, allowances(enrollment), &state, question.departure.max(read_at))
-        .map_err(energy_code)?;
+    let (departs, leg) = (question.departure, Leg { distance: question.distance, duration: None });
+    let tour =
+        Tour { errands: Vec::new(), days: vec![vec![TimedLeg { departs, arrives: departs, leg }]] };
+    let measured = measurements?;
+    let timeline =
+        measured.timeline(&snapshot, &tour, allowances(enrollment)).map_err(energy_code)?;
     Ok(Estimate {
         forecast_only: true,
         vehicle: car.alias.clone(),
-        usable_capacity_kwh: forecast.capacity.0,
-        measured_kwh_per_km: forecast.consumption.0,
-        measured_at: forecast.measured_at,
-        energy_kwh: forecast.demand.energy.0,
-        required_percent: forecast.demand.required,
-        expected_departure_percent: forecast.departure.map(|percent| percent.0),
-        stops: forecast.stops,
+        usable_capacity_kwh: measured.capacity().0,
+        measured_kwh_per_km: measured.consumption().0,
+        measured_at: measured.measured_at(),
+        energy_kwh: timeline.first_day.energy.0,
+        required_percent: timeline.first_day.required,
+        expected_departure_percent: timeline.expected.map(|charge| charge.percent().0),
+        stops: timeline.as_it_stands.stops,
     })
 }

@@ -13,8 +13,8 @@
 mod authority;
 mod calendar;
 mod car_reads;
-mod days_survey;
 mod estimate;
+mod other_cars;
 mod preflight;
 mod recovery;
 mod routes;
@@ -25,7 +25,6 @@ mod survey;
 pub use authority::{Authority, AuthorityChecks};
 pub use calendar::list_window;
 pub use car_reads::{CarReads, CarReplies};
-pub use days_survey::DaysSurvey;
 pub use estimate::{Estimate, Question, estimate};
 pub use preflight::{Preflight, PreflightFailure};
 pub use recovery::{recover, recovered};

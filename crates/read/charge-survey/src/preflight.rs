@@ -1,7 +1,7 @@
 //! Reading the car's limit, the fleet and the legs again, just before a command. The charge, the
 //! cable and the position are not compared, since they change all the time.
 
-use charge_planner::{CarFacts, HomeTime};
+use charge_planner::{DaysAhead, HomeTime, RoutedCar};
 use charge_types::{CarState, Code, Limit, limits};
 use gateway::Batch;
 
@@ -14,7 +14,7 @@ pub struct Preflight<'a> {
     /// The time of the survey.
     pub time: HomeTime,
     /// The car as surveyed.
-    pub car: &'a CarFacts,
+    pub car: &'a RoutedCar,
 }
 
 /// Why a command must not be sent after all.
@@ -42,7 +42,7 @@ impl Preflight<'_> {
         authority: &Authority,
         from: Limit,
     ) -> Result<(), PreflightFailure> {
-        let (car, deadline) = (self.car, sources.clock.monotonic() + limits::READ);
+        let (car, deadline) = (&self.car.facts, sources.clock.monotonic() + limits::READ);
         let mut batch = Batch::default();
         let reads = FleetAndAgendaReads::ask(&mut batch, self.time);
         let rereads = ask_rereads(&mut batch, car.record.as_ref());
@@ -56,14 +56,15 @@ impl Preflight<'_> {
             return Err(PreflightFailure::Overridden(state));
         }
         let listed = reads.take(&answers, sources, authority, deadline);
-        if let Err(refusal) = &listed.agenda {
+        if let Some(refusal) = &listed.hold {
             return Err(refusal.code.into());
         }
         let vin = &car.vehicle.vin;
         let is_same_car =
             listed.fleet.as_ref().is_ok_and(|fleet| fleet.get(vin) == Some(&car.vehicle));
+        let surveyed_legs = self.car.itinerary.legs().iter().map(|planned| &planned.leg);
         let has_same_legs =
-            listed.legs_of(vin).eq(car.itinerary.legs().iter().map(|planned| &planned.leg));
+            listed.legs_of(vin).eq(surveyed_legs.filter(|leg| leg.day <= DaysAhead::TOMORROW));
         let retained = listed.retained(&answers, rereads);
         if is_same_car && has_same_legs && retained == car.retained {
             Ok(())

@@ -15,7 +15,7 @@ pub enum Said {
     NoPower,
     /// It is not charging, or will start too late.
     StartCharging,
-    /// It will leave with too little.
+    /// It will get home only by eating into its reserve.
     TooLittle,
     /// It will have to charge on the way.
     Stops,
@@ -25,6 +25,8 @@ pub enum Said {
     CheckLimit,
     /// Its drive, or every drive, could not be planned.
     Unplanned,
+    /// It has too little for a drive that is not assigned to it.
+    NotOurs,
     /// Another car may make one of its journeys.
     SecondDriver,
     /// Its limit is, or may be, still up after a trip.
@@ -33,29 +35,30 @@ pub enum Said {
     AutomationOff,
 }
 
-const PHRASES: [(&str, Said); 22] = [
+const PHRASES: &[(&str, Said)] = &[
     ("Лимит поднят", Said::Raised),
     ("Поставьте машину на зарядку", Said::PlugIn),
-    ("Если подключите до", Said::PlugInTonight),
+    ("Если успеете до", Said::PlugInTonight),
     ("Проверьте кабель", Said::PlugIn),
     ("питания нет", Said::NoPower),
-    ("Зарядка остановлена", Said::StartCharging),
-    ("начнётся только", Said::StartCharging),
+    ("она остановлена", Said::StartCharging),
+    ("Запустите зарядку раньше", Said::StartCharging),
     ("не возобновилась", Said::StartCharging),
-    ("к выезду будет лишь", Said::TooLittle),
-    ("Запланируйте в пути", Said::Stops),
-    ("Сейчас стоит", Said::SetLimit),
-    ("Если перед сном лимит", Said::SetLimit),
-    ("отклонена", Said::SetLimit),
-    ("Неизвестно, сработала ли", Said::CheckLimit),
-    ("пока этого не подтвердила", Said::CheckLimit),
+    ("впритык", Said::TooLittle),
+    ("Запланируйте", Said::Stops),
+    ("ыставьте лимит", Said::SetLimit),
+    ("сработала ли моя команда", Said::CheckLimit),
+    ("не пришёл ответ", Said::CheckLimit),
+    ("этого пока не подтвердила", Said::CheckLimit),
     ("Не удалось рассчитать", Said::Unplanned),
     ("Не удалось спланировать", Said::Unplanned),
+    ("за ней не закреплена", Said::NotOurs),
     ("пересекаются по времени", Said::SecondDriver),
+    ("Поездка перенесена", Said::StillRaised),
     ("всё ещё выше обычного", Said::StillRaised),
     ("так и не подтвердила", Said::StillRaised),
-    ("остался поднятым", Said::StillRaised),
-    ("автоматика для этой машины выключена", Said::AutomationOff),
+    ("С прошлой поездки остался", Said::StillRaised),
+    ("Автоматика выключена", Said::AutomationOff),
 ];
 
 /// What a notice says in the named car's own paragraph, and in any that names no car.
@@ -65,7 +68,7 @@ pub fn said_about(car: &str, notice: &str) -> BTreeSet<Said> {
         |paragraph: &&str| paragraph.starts_with(&heading) || !paragraph.starts_with('«');
     let paragraphs: Vec<_> = notice.split("\n\n").filter(concerns_it).collect();
     let is_there = |phrase: &str| paragraphs.iter().any(|paragraph| paragraph.contains(phrase));
-    PHRASES.into_iter().filter(|(phrase, _)| is_there(phrase)).map(|(_, said)| said).collect()
+    PHRASES.iter().filter(|(phrase, _)| is_there(phrase)).map(|(_, said)| *said).collect()
 }
 
 #[test]

@@ -3,13 +3,20 @@
 //! The calendar also has blocks for taxis and rentals in other cities, and lacks blocks for some
 //! real driving. So the car is followed from where it is now through its legs, and Maps is asked
 //! how far each leg starts from where the last one left it. Maps bills by the pair of places, so
-//! a pair is asked for only when its answer will be used.
+//! a pair is asked for only when its answer is likely to be used.
 
+mod car;
+mod days;
 mod follow;
 mod planned;
-mod route;
+mod roads;
+mod round_trip;
 #[cfg(test)]
 mod tests;
+mod walk;
 
-pub use planned::{LegRoute, Pair, PlannedLeg, Roads, Start, Way};
-pub use route::Itinerary;
+pub use car::RoutedCar;
+pub use days::Itinerary;
+pub use planned::{LeftOut, LegRoute, OtherCar, PlannedLeg, Start, Surroundings, Way};
+pub use roads::{Pair, Questions, Roads};
+pub use round_trip::RoundTrip;

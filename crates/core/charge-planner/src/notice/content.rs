@@ -1,44 +1,110 @@
-//! The whole notice, and when it waits.
+//! The whole notice.
 
-use charge_types::{Charging, Code, Day};
-use energy_estimate::Km;
+use charge_types::{Code, Day, Vin};
+use chrono::NaiveDateTime;
+use energy_estimate::{Km, Plug};
 use serde::{Deserialize, Serialize};
 
 use super::line::Line;
-use super::lines::{is_starting_to_charge, lines};
-use crate::{CarFacts, Context, DaysAhead, Kind, Outcome};
+use super::rules::lines;
+use super::situation::Situation;
+use super::timing::{WaitsFor, bedtime, waits_for};
+use crate::facts::Context;
+use crate::forecast::Forecast;
+use crate::itinerary::{Itinerary, RoundTrip};
+use crate::outcome::PolledCar;
 
 /// The evening's news.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NoticeContent {
     /// The home day of the evening.
     pub day: Day,
-    /// Why the whole plan is held, once it is late enough to say so and if tomorrow may have a drive.
+    /// Why the whole plan is held, from bedtime and if tomorrow may have a drive.
     pub plan_hold: Option<Code>,
-    /// The cars that have a line.
+    /// The cars that have a line, the urgent ones first.
     pub cars: Vec<CarNews>,
-    /// Whether more news may come, so that the one notice should not be spent yet.
-    pub waiting: bool,
+    /// Why the one notice should not be spent yet.
+    pub waits_for: Option<WaitsFor>,
 }
 
 /// The lines about one car.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CarNews {
+    /// The car.
+    pub vin: Vin,
     /// Its alias, which is outside text.
     pub name: String,
-    /// Tomorrow's driving, where it is known.
+    /// Its trip, if it has one that could be forecast.
     pub trip: Option<TripNews>,
     /// At least one line.
     pub lines: Vec<Line>,
+    /// Whether any of them is urgent.
+    pub is_urgent: bool,
 }
 
-/// Tomorrow's driving.
+/// The trip that begins tomorrow.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TripNews {
-    /// How far.
+    /// When the car leaves, on the home clock, if that is known.
+    pub departs: Option<NaiveDateTime>,
+    /// How far it goes tomorrow.
+    pub distance: Km,
+    /// The charge that this takes, which may pass 100.
+    pub required: u32,
+    /// The whole round trip, if that is longer.
+    pub whole: Option<WholeTripNews>,
+    /// What it has to leave with.
+    pub charge: Charge,
+}
+
+/// A round trip that does not end tomorrow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WholeTripNews {
+    /// How far it goes.
     pub distance: Km,
     /// The charge that it takes, which may pass 100.
     pub required: u32,
+    /// The day on which the car is back, unless it takes a road back that has no block.
+    pub ends: Option<Day>,
+}
+
+/// A car's charge at departure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Charge {
+    /// It is charging, and should reach this.
+    Expected(u32),
+    /// It has this on hand, and is not known to gain any.
+    OnHand(u32),
+}
+
+impl TripNews {
+    fn new(context: &Context<'_>, itinerary: &Itinerary, forecast: &Forecast) -> Self {
+        let (timeline, time) = (&forecast.timeline, context.time);
+        let whole = |ends| WholeTripNews {
+            distance: timeline.whole_trip.distance,
+            required: timeline.whole_trip.required,
+            ends,
+        };
+        let is_time_known = itinerary.departure().is_some_and(|(_, is_guessed)| !is_guessed);
+        Self {
+            departs: is_time_known.then(|| time.home.local(timeline.departs)),
+            distance: timeline.first_day.distance,
+            required: timeline.first_day.required,
+            whole: match itinerary.round_trip() {
+                RoundTrip::GoesOn { road_back: Some(_), .. } => Some(whole(None)),
+                trip @ RoundTrip::GoesOn { .. } => {
+                    Some(whole(Some(time.today.ahead(trip.last_day().0))))
+                }
+                _ => None,
+            },
+            charge: match (forecast.snapshot.plug, timeline.expected) {
+                (Plug::Charging { .. }, Some(expected)) => {
+                    Charge::Expected(expected.rounded_down())
+                }
+                _ => Charge::OnHand(timeline.on_hand.0 as u32),
+            },
+        }
+    }
 }
 
 /// Where the evening's notice stands.
@@ -50,7 +116,7 @@ pub enum NoticeState {
     None,
     /// The day's one notice has been used.
     Spent,
-    /// More news may come.
+    /// It goes at bedtime, or when more news has come.
     Waiting,
     /// It should be sent now. Only `plan` reports this: a poll goes on to send it.
     Due,
@@ -66,7 +132,7 @@ impl NoticeState {
         match content {
             None => Self::None,
             Some(_) if is_spent => Self::Spent,
-            Some(content) if content.waiting => Self::Waiting,
+            Some(content) if content.waits_for.is_some() => Self::Waiting,
             Some(_) => Self::Due,
         }
     }
@@ -74,53 +140,36 @@ impl NoticeState {
 
 impl NoticeContent {
     /// `None` outside the evening, and when there is no line.
-    pub fn new<'a>(
-        context: &Context<'_>,
-        cars: impl IntoIterator<Item = (&'a CarFacts, &'a Outcome)>,
-    ) -> Option<Self> {
+    pub fn new(context: &Context<'_>, cars: &[PolledCar<'_>]) -> Option<Self> {
         if !context.time.evening {
             return None;
         }
-        let (mut news, mut is_more_to_come) = (Vec::new(), context.plan_hold.is_some());
-        for (car, outcome) in cars {
-            // No later poll can tell that the automation has only just turned off, so that car gives
-            // no reason to wait. If another does, the news comes with this car's next line instead.
-            is_more_to_come |=
-                !outcome.has_just_turned_off(car) && has_news_to_come(context, car, outcome);
-            let lines = lines(context, car, outcome);
-            if !lines.is_empty() {
-                let trip = outcome.need.map(|need| TripNews {
-                    distance: need.tomorrow.distance,
-                    required: need.tomorrow.required,
-                });
-                news.push(CarNews { name: car.vehicle.alias.clone(), trip, lines });
-            }
-        }
-        let is_late = context.time.is_late();
-        let plan_hold = context.plan_hold.filter(|_| is_late && !context.is_tomorrow_free);
-        (plan_hold.is_some() || !news.is_empty()).then_some(Self {
+        let is_bedtime = context.time.now >= bedtime(context, cars.iter().map(|polled| polled.car));
+        let cars: Vec<_> =
+            cars.iter().map(|car| Situation::new(context, car, is_bedtime)).collect();
+        let mut news: Vec<_> = cars.iter().filter_map(CarNews::of).collect();
+        news.sort_by_key(|car| !car.is_urgent);
+        let has_urgent_line = news.iter().any(|car| car.is_urgent);
+        let plan_hold = context.plan_hold.filter(|_| is_bedtime && !context.is_tomorrow_free);
+        (plan_hold.is_some() || !news.is_empty()).then(|| Self {
             day: context.time.today,
             plan_hold,
             cars: news,
-            waiting: is_more_to_come && !is_late,
+            waits_for: waits_for(context, &cars, is_bedtime, has_urgent_line),
         })
     }
 }
 
-/// Whether a later poll may have something else to say about a car that drives tomorrow.
-fn has_news_to_come(context: &Context<'_>, car: &CarFacts, outcome: &Outcome) -> bool {
-    if !car.itinerary.has_legs(DaysAhead::TOMORROW) {
-        return false;
+impl CarNews {
+    fn of(car: &Situation<'_>) -> Option<Self> {
+        let ((lines, is_urgent), routed) = (lines(car), car.polled.car);
+        let trip = match car.polled.likely_forecast().filter(|_| lines.contains(&Line::NotOurs)) {
+            Some(likely) => Some(TripNews::new(car.context, routed.fullest_itinerary(), &likely)),
+            None => {
+                car.forecast.as_ref().map(|own| TripNews::new(car.context, &routed.itinerary, own))
+            }
+        };
+        let (vin, name) = (routed.facts.vehicle.vin.clone(), routed.facts.vehicle.alias.clone());
+        (!lines.is_empty()).then_some(Self { vin, name, trip, lines, is_urgent })
     }
-    let (Some(need), Ok(observation)) = (&outcome.need, &car.observation) else { return true };
-    let has_failed_read =
-        observation.location_failure().is_some() || car.retained.failure.is_some();
-    has_failed_read
-        || outcome.is_postponed
-        || outcome.kind == Kind::Unconfirmed
-        || observation.is_moving()
-        || observation.has_just_arrived()
-        || observation.state.charging == Charging::Unknown
-        || car.itinerary.has_driving(DaysAhead::TODAY)
-        || is_starting_to_charge(context, outcome, need, observation)
 }

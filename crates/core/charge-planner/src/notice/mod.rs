@@ -1,14 +1,19 @@
 //! What the owner is told this evening, and whether it is time to tell it.
 //!
-//! There is one notice an evening, so it must not be spent before the evening's news is in. A new
-//! kind of news is a variant of [`Line`] and a rule in `lines.rs`; its words are in `notice-text`.
+//! There is one notice an evening, so it goes when it is worth most: at once if the owner has to
+//! act, and otherwise at bedtime, with the latest facts. `rules.rs` is the table of its lines, and
+//! their words are in `notice-text`.
 
 mod content;
+mod limit_lines;
 mod line;
-mod lines;
-mod reminder;
+mod rules;
+mod situation;
 #[cfg(test)]
 mod tests;
+mod timing;
+mod trip_lines;
 
-pub use content::{CarNews, NoticeContent, NoticeState, TripNews};
-pub use line::{Line, Obstacle, OffCause};
+pub use content::{CarNews, Charge, NoticeContent, NoticeState, TripNews, WholeTripNews};
+pub use line::{Leaving, Line, NoCharge, Obstacle, OffCause, Promise, Remedy, Reset, StillRaised};
+pub use timing::{Pending, WaitsFor, bedtime};

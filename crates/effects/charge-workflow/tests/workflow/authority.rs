@@ -127,7 +127,7 @@ fn a_receipt_needs_no_fence_but_a_confirmation_and_a_notice_do() {
     for lag in [0, 60] {
         let sim = booked();
         let host = sim.host.clone();
-        sim.world().advance_to(0, "22:00");
+        sim.world().advance_to(0, "23:30");
         sim.world().cars[0].cache_lag = chrono::TimeDelta::seconds(lag);
         sim.world().once("POST", 1, Act::run(move |_| host.enroll("schema_version", 1)));
         assert_eq!(

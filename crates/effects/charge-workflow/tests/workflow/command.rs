@@ -133,12 +133,18 @@ fn a_record_that_changes_under_the_preflight_is_left_alone() {
 #[test]
 fn a_request_id_is_never_used_twice() {
     let sim = booked();
+    let vin = sim.world().cars[0].vin.clone();
     sim.host.put(
         &format!(
             "command-{}.json",
             charge_sim::digest(&json!([charge_sim::OWNER, format!("{:032}", 1)]))
         ),
-        "{}",
+        json!({
+            "schema_version": 1,
+            "binding": charge_sim::digest(&json!([charge_sim::OWNER, format!("{:032}", 1), vin, 92])),
+            "outcome": "uncertain",
+        })
+        .to_string(),
     );
     assert_eq!((sim.item(), sim.commands()), (held(Code::RecordChanged), vec![]));
     assert_eq!((sim.item().0, sim.commands()), (Kind::Raised, vec![92]));
@@ -164,10 +170,10 @@ fn after_the_post_nothing_but_acceptance_ends_the_hold() {
         assert!(sim.notice().contains(if code == Code::Refused {
             "отклонена"
         } else {
-            "Неизвестно"
+            "неизвестно"
         }));
-        assert_eq!(sim.notice().matches('•').count(), 2);
-        assert!(sim.notice().contains("автоматика для этой машины выключена"));
+        assert_eq!(sim.notice().matches('•').count(), 3);
+        assert!(sim.notice().contains("Автоматика выключена"));
         let (stored, receipt) = (sim.record(0), &journal(&sim).1["reply"]);
         assert_eq!(json!([receipt["status"], receipt["data"]]), reply);
         // Not even the new limit moves it.
@@ -309,15 +315,17 @@ fn a_bad_journal_is_refused_and_changes_no_byte() {
 
 #[test]
 fn a_car_without_an_intent_after_35_seconds_is_deferred() {
-    for (seconds, kind, notice) in
-        [(34, Kind::Raised, Notice::Submitted), (35, Kind::Deferred, Notice::Waiting)]
-    {
+    for (seconds, kind, held) in [(34, Kind::Raised, 0), (35, Kind::Deferred, 1)] {
         let sim = booked();
         sim.add_car(160);
         sim.world().advance(secs(100));
         sim.world().once("POST", 1, Act::Delay(secs(seconds)));
         let report = sim.poll();
-        assert_eq!((report.items[1].kind, report.held, report.notice), (kind, 0, notice));
+        assert_eq!(
+            (report.items[1].kind, report.held, report.notice),
+            (kind, held, Notice::Waiting)
+        );
+        sim.world().advance_to(0, "22:00");
         sim.poll();
         assert_eq!((sim.commands(), sim.notice().matches("поднят").count()), (vec![92, 98], 2));
     }
@@ -327,7 +335,7 @@ fn a_car_without_an_intent_after_35_seconds_is_deferred() {
 fn the_slowest_possible_poll_answers_in_time() {
     let sim = booked();
     let mut world = sim.world();
-    world.advance_to(0, "22:00");
+    world.advance_to(0, "23:30");
     world.cars[0].busy_at = world.now;
     world.monotonic = Duration::ZERO;
     world.latency = Duration::from_millis(8_700);

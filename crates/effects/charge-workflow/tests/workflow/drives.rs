@@ -162,10 +162,10 @@ fn the_way_home_after_midnight_belongs_to_the_day_before() {
     for (out_day, back_journey, back_day, back_time, expected) in [
         (1, "gala", 2, "05:59", Some(65)),
         (1, "gala", 2, "06:00", Some(38)),
-        (1, "other", 2, "01:00", Some(38)),
+        (1, "other", 2, "01:00", Some(65)),
         (0, "gala", 1, "05:59", None),
         (0, "gala", 1, "06:00", Some(38)),
-        (0, "other", 1, "01:00", Some(38)),
+        (0, "other", 1, "01:00", None),
     ] {
         let sim = Sim::evening();
         add(&mut sim.world(), "gala", "outbound", HOME, "Hall, km 100", out_day, "20:00");

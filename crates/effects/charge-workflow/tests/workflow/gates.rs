@@ -9,7 +9,9 @@ use charge_types::Code;
 use charge_workflow::Kind;
 use serde_json::json;
 
-use crate::rig::{NEXT_EPOCH, Scenario, booked, fifo, fixtures, raised};
+use crate::rig::{
+    NEXT_EPOCH, Scenario, booked, booked_at_bedtime, fifo, fixtures, raised, raised_and_told,
+};
 
 #[track_caller]
 fn assert_refused_untouched(sim: &Sim, code: Code) {
@@ -62,7 +64,7 @@ fn a_malformed_or_misnamed_gate_is_never_absence() {
     for (prefix, code) in
         [("charge-state-", Code::StateInvalid), ("charge-notice-", Code::NoticeInvalid)]
     {
-        let sim = raised();
+        let sim = raised_and_told();
         let name = sim.host.names(prefix).remove(0);
         let bytes = sim.host.snapshot().remove(&name).unwrap();
         for misnamed in [
@@ -86,7 +88,7 @@ fn a_malformed_or_misnamed_gate_is_never_absence() {
 #[test]
 fn a_gate_of_another_zone_or_owner_refuses_in_every_epoch() {
     for removed in ["charge-state-", "charge-notice-"] {
-        let sim = raised();
+        let sim = raised_and_told();
         fs::remove_file(sim.host.store().join(&sim.host.names(removed)[0])).unwrap();
         sim.host.enroll("enrollment_id", NEXT_EPOCH);
         sim.host.enroll("home_timezone", "Europe/Lisbon");
@@ -105,7 +107,7 @@ fn a_gate_of_another_zone_or_owner_refuses_in_every_epoch() {
 
 #[test]
 fn every_notice_of_a_long_history_is_read() {
-    let sim = booked();
+    let sim = booked_at_bedtime();
     sim.add_past_notices(600);
     assert_eq!((sim.item().0, sim.notices().len(), sim.item().0), (Kind::Raised, 1, Kind::Waiting));
     let gates = sim.with_sources(|sources| sources.store().scan(None)).unwrap().gates;
@@ -150,7 +152,7 @@ fn a_leaf_must_be_a_private_regular_file() {
     ];
     for (index, fault) in faults.into_iter().enumerate() {
         for prefix in ["policy", "charge-state-", "charge-notice-"] {
-            let sim = raised();
+            let sim = raised_and_told();
             fault(&sim.host.store().join(&sim.host.names(prefix)[0]), &sim.host.0);
             assert_eq!(sim.refusal(), Code::StoreUnsafe, "{prefix} {index}");
         }

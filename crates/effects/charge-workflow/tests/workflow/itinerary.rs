@@ -37,15 +37,15 @@ fn a_round_trip_with_one_block_missing_counts_whole() {
 
 #[test]
 fn the_way_to_a_leg_counts_when_it_is_short_or_the_leg_is_named() {
-    // Each 10 km takes 2.72%, on top of the reserve of 10%.
+    // Each 10 km takes 2.72%, on top of the reserve of 10%. Starting the 10 km leg takes 0.4% more.
     for (starts_at, is_named, expected) in [
-        (1, false, 13),
-        (3, false, 14),
+        (1, false, 14),
+        (3, false, 15),
         (49, false, 27),
-        (60, false, 13),
-        (145, false, 13),
+        (60, false, 14),
+        (145, false, 14),
         (145, true, 53),
-        (310, true, 13),
+        (310, true, 14),
     ] {
         let sim = Sim::evening();
         let (from, to) =
@@ -83,8 +83,8 @@ fn a_car_left_at_the_station_does_not_follow_the_train() {
     add(&mut world, "taxi", "outbound", "Terminus, km 220", "Fair, km 225", 1, "10:00");
     add(&mut world, "train", "return", "Station, km 20", HOME, 1, "20:00");
     drop(world);
-    // 45 km, and neither way of the train's 200.
-    assert_eq!(required(&sim), Some(23));
+    // 45 km and 4.2 km for three starts, and neither way of the train's 200.
+    assert_eq!(required(&sim), Some(24));
 }
 
 /// At 22:05 the car is at `km`, on a leg from `from` to `to` that ends at 22:15.
@@ -116,7 +116,7 @@ fn a_car_halfway_along_a_long_leg_is_followed_on_from_its_end() {
     add(&mut sim.world(), "back", "return", "Coast, km 700", HOME, 1, "10:00");
     let item = sim.poll().items.remove(0);
     assert_eq!((item.required_percent, item.stops), (Some(201), Some(2)));
-    assert!(sim.notice().contains("как минимум 2 остановки"));
+    assert!(lines(&sim)[0].contains("Запланируйте 2 остановки"));
 }
 
 #[test]

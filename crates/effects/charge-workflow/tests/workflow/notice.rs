@@ -8,9 +8,7 @@ use charge_workflow::{Kind, Notice};
 use chrono::TimeDelta;
 use serde_json::json;
 
-use crate::rig::{Scenario, booked, lines, park_at, raised};
-
-const OVERRIDDEN: &str = "Лимит изменили без меня, поэтому автоматика для этой машины выключена: пока следите за лимитом сами. Чтобы вернуть автоматику, выставьте обычный лимит — 80% — и попросите оператора включить её заново.";
+use crate::rig::{Scenario, booked, booked_at_bedtime, lines, park_at, raised};
 
 #[test]
 fn a_covered_trip_is_silent() {
@@ -46,7 +44,7 @@ fn the_notice_waits_for_news_until_ten() {
         },
         |sim| {
             sim.world().with_retries("000002/state", 1, Act::Drop);
-            sim.poll();
+            assert_eq!(sim.poll().notice, Notice::Waiting);
             sim.world().always("events/trip-return", Act::error(404));
         },
         |sim| sim.world().cars[1].forget_drives(),
@@ -54,18 +52,22 @@ fn the_notice_waits_for_news_until_ten() {
     for (index, cause) in causes.into_iter().enumerate() {
         let sim = booked();
         sim.add_car(20);
+        // This line is urgent, so only news about a car keeps it waiting.
+        sim.add_car(150);
+        sim.world().cars[2].plug = Plug::Out;
         cause(&sim);
         sim.world().advance_to(0, "21:59:30");
         assert_eq!(sim.poll().notice, Notice::Waiting, "case {index}");
         sim.world().advance_to(0, "22:00");
         assert_eq!(sim.poll().notice, Notice::Submitted, "case {index}");
-        assert!(sim.notice().contains("Лимит поднят до 92%"));
+        assert!(sim.notice().contains("Поставьте машину на зарядку"));
     }
 }
 
 #[test]
 fn it_does_not_wait_for_what_cannot_change_it() {
     let sim = booked();
+    sim.world().cars[0].plug = Plug::Out;
     sim.add_car(20);
     sim.world().remove("trip1", Presence::Cancelled);
     sim.world().always("000002/state", Act::error(500));
@@ -84,7 +86,7 @@ fn a_drive_that_could_not_be_planned_is_told_from_ten() {
     assert_eq!(
         lines(&sim),
         [
-            "Не удалось рассчитать заряд на завтрашнюю поездку (300 км): Tessie не передаёт данные о машине. Проверьте заряд и лимит сами."
+            "Проверьте заряд и лимит сами. Не удалось рассчитать завтрашнюю поездку (300 км): Tessie не передаёт данные о машине."
         ]
     );
 }
@@ -104,35 +106,36 @@ fn a_held_plan_is_one_line_from_ten() {
     assert_eq!(
         sim.notice(),
         "Вечер 14 января. Зарядка на завтра, 15 января.\n\n\
-         Не удалось спланировать завтрашние поездки: календарь не отвечает. Буду пробовать до полуночи. Если куда-то собираетесь, проверьте заряд и лимит сами.\n\n\
-         «Strelka»:\n• Лимит поднят до 98%. После поездки верну обычный — 80%.\n\n\
-         Автоматика продолжает работать. Если измените лимит вручную, автоматика выключится, пока оператор не включит её заново."
+         Если завтра куда-то едете, проверьте заряд сами. Не удалось спланировать поездки: календарь не отвечает. Ручная смена лимита выключит автоматику.\n\n\
+         «Strelka»:\n• Лимит поднят до 98%. После поездки верну обычный — 80%."
     );
 
     let sim = booked();
     sim.world().always("/vehicles", Act::Drop);
     sim.world().advance_to(0, "22:00");
-    assert_eq!((sim.refusal(), sim.notice().lines().count()), (Code::GatewayUnreachable, 5));
+    assert_eq!((sim.refusal(), sim.notice().lines().count()), (Code::GatewayUnreachable, 3));
 }
 
 #[test]
 fn a_low_forecast_needs_a_measured_or_configured_power() {
-    // 13 hours at 1 kW less a tenth adds 15.6%; at the configured 1.5 kW, 26%.
+    // Ten hours at 1 kW less a tenth add 12%; at the configured 1.5 kW, 20%.
     for (power, configured, departure) in [
-        (1.0, None, Some(75)),
-        (0.0, Some(1.5), Some(86)),
-        (0.0, None, None),
-        (3.0, Some(1.0), None),
+        (json!(1), None, Some(72)),
+        (json!(null), Some(1.5), Some(80)),
+        (json!(null), None, None),
+        (json!(3), Some(1.0), None),
     ] {
-        let sim = booked();
-        sim.world().cars[0].power_kw = power;
+        let sim = booked_at_bedtime();
+        sim.patch_state(move |state| state["charge_state"]["charger_power"] = power.clone());
         sim.host.enroll("charge_rate_kw", configured);
-        let expected = departure.map(|percent| {
-            format!(
-                "По прогнозу, к выезду будет лишь около {percent}% заряда. Заложите время на подзарядку."
-            )
-        });
-        assert_eq!(lines(&sim).get(1), expected.as_ref());
+        let told = lines(&sim);
+        let expected = departure.map(|percent| format!("к выезду будет около {percent}%."));
+        assert_eq!(
+            told.len() == 2,
+            expected.is_some_and(|words| told[0].ends_with(&words)),
+            "{told:?}"
+        );
+        assert_eq!(told.len(), 1 + usize::from(departure.is_some()));
     }
 }
 
@@ -141,23 +144,19 @@ fn a_complete_car_that_is_short_and_not_raised_is_told() {
     let sim = Sim::evening();
     sim.world().book(0, "trip", 125);
     sim.patch_state(|state| state["charge_state"]["charging_state"] = json!("Complete"));
-    assert_eq!(
-        lines(&sim),
-        ["По прогнозу, к выезду будет лишь около 60% заряда. Заложите время на подзарядку."]
-    );
+    sim.world().cars[0].power_kw = 0.0;
+    assert!(lines(&sim)[0].contains("не возобновилась, хотя лимит не достигнут"));
+    assert!(sim.notice().contains("нужно 78%, без зарядки будет 60%"));
 }
 
 #[test]
 fn stops_are_counted_in_russian() {
-    for (km, stops) in [(200, "1 остановку"), (400, "2 остановки"), (900, "5 остановок")]
+    for (km, stops) in [(220, "1 остановку"), (400, "2 остановки"), (900, "5 остановок")]
     {
         let sim = Sim::evening();
         sim.world().book(0, "trip", km);
-        assert_eq!(
-            lines(&sim)[1..],
-            [format!("Запланируйте в пути как минимум {stops} для зарядки.")]
-        );
-        assert!(sim.notice().contains("одного заряда не хватит"));
+        assert!(lines(&sim)[0].starts_with(&format!("Запланируйте {stops} для зарядки")));
+        assert!(sim.notice().contains("одного заряда мало"));
     }
 }
 
@@ -167,26 +166,21 @@ fn a_barred_car_is_told_only_when_its_limit_is_in_the_way() {
     sim.poll();
     sim.world().cars[0].limit = 70;
     sim.world().book(0, "short", 20);
-    assert_eq!(lines(&sim), [OVERRIDDEN]);
+    let first_words = |sim: &Sim| -> Vec<String> {
+        lines(sim).iter().map(|line| line.split(':').next().unwrap().to_owned()).collect()
+    };
+    assert_eq!(first_words(&sim), ["Автоматика выключена"]);
     sim.world().advance_to(1, "19:00");
     sim.world().book(0, "again", 20);
     assert_eq!(sim.poll().notice, Notice::None);
     sim.world().book(0, "trip", 130);
     sim.world().cars[0].plug = Plug::Out;
     assert_eq!(
-        lines(&sim),
+        first_words(&sim),
         [
-            "Для поездки лимита не хватает. Сейчас стоит 70%: выставьте 92% в приложении Tesla.",
-            "Машина не подключена, а до нужного заряда не хватает 22%. Поставьте машину на зарядку.",
-            OVERRIDDEN,
-        ]
-    );
-    let sim = booked();
-    sim.host.enroll("daily_limit_percent", 70);
-    assert_eq!(
-        lines(&sim),
-        [
-            "Сейчас стоит 80%, а не обычные 70%, поэтому я лимит не меняю. Верните 70% до 23:30, и я подниму его сам. Или выставьте 92% в приложении Tesla: автоматика продолжит работу, когда снова будет 70%."
+            "Поставьте машину на зарядку",
+            "Выставьте лимит 93% в приложении Tesla",
+            "Автоматика выключена"
         ]
     );
 }
@@ -194,12 +188,11 @@ fn a_barred_car_is_told_only_when_its_limit_is_in_the_way() {
 #[test]
 fn a_failed_restore_is_not_told_as_a_raise() {
     let sim = booked();
-    sim.world().with_retries("/location", 1, Act::Drop);
     assert_eq!(sim.poll().notice, Notice::Waiting);
     sim.world().remove("trip", Presence::Cancelled);
     sim.world().once("POST", 1, Act::error(500));
     let [line] = lines(&sim).try_into().unwrap();
-    assert!(line.starts_with("Возврат обычного лимита не подтверждён"), "{line}");
+    assert!(line.contains("возврат лимита не подтвердился"), "{line}");
     assert_eq!(sim.commands(), [92, 80]);
 }
 
@@ -211,7 +204,7 @@ fn a_limit_that_stays_up_is_recalled_the_day_after_and_then_weekly() {
         (|sim| park_at(sim, 40.0, Plug::Out), &[7, 14]),
         // It charges at home, but its position has drifted off the label.
         (|sim| park_at(sim, 0.2, Plug::In), &[1, 7, 14]),
-        (|sim| sim.world().event("trip-return").shift(TimeDelta::days(30)), &[7, 14]),
+        (|sim| sim.world().event("trip-return").shift(TimeDelta::days(30)), &[0, 7, 14]),
         (|sim| sim.world().always("POST", Act::LoseReply), &[]),
     ];
     for (cause, expected) in causes {
@@ -223,8 +216,12 @@ fn a_limit_that_stays_up_is_recalled_the_day_after_and_then_weekly() {
             sim.world().advance_to(i64::from(days_after > 0), "19:00");
             let now = sim.world().now;
             sim.world().cars[0].busy_at = now;
-            let reminder = "Лимит всё ещё выше обычного: 92% вместо 80%.";
-            if lines(&sim).first().is_some_and(|line| line.starts_with(reminder)) {
+            let reminder =
+                ["Лимит всё ещё выше обычного: 92%.", "и до тех пор лимит останется 92%."];
+            if lines(&sim)
+                .first()
+                .is_some_and(|line| reminder.iter().any(|words| line.contains(words)))
+            {
                 told.push(days_after);
             }
         }
@@ -267,9 +264,9 @@ fn a_restore_that_is_under_way_is_no_reminder() {
     let sim = the_evening_after();
     sim.world().always("POST", Act::json(200, &json!({ "result": true })));
     assert_eq!((sim.poll().notice, sim.item().0), (Notice::None, Kind::Unconfirmed));
-    sim.world().advance_to(6, "19:00");
+    sim.world().advance_to(6, "22:00");
     assert_eq!(sim.poll().notice, Notice::Submitted);
-    assert!(sim.notices()[1].contains("так и не подтвердила команду установить лимит 80%"));
+    assert!(sim.notice().contains("так и не подтвердила мою команду"));
 }
 
 #[test]
@@ -286,7 +283,7 @@ fn a_reminder_states_only_a_limit_that_was_seen_or_confirmed() {
 
 #[test]
 fn a_shortfall_is_told_up_to_a_full_battery() {
-    for (level, expected) in [(60.0, "до полного заряда не хватает 40%"), (100.0, "Запланируйте")]
+    for (level, expected) in [(60.0, "до полной батареи не хватает 40%"), (100.0, "Запланируйте")]
     {
         let sim = Sim::evening();
         let mut world = sim.world();

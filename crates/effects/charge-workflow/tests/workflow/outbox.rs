@@ -8,7 +8,7 @@ use charge_types::Code;
 use charge_workflow::Notice;
 use serde_json::{Value, json};
 
-use crate::rig::{Scenario, booked, raised};
+use crate::rig::{Scenario, booked_at_bedtime, raised_and_told};
 
 fn slot(sim: &Sim) -> Value {
     sim.host.json(sim.host.names("charge-notice-").first().unwrap())
@@ -17,7 +17,7 @@ fn slot(sim: &Sim) -> Value {
 #[test]
 fn every_phase_of_a_reservation_spends_the_day() {
     for phase in ["reserved", "submitted", "uncertain"] {
-        let sim = raised();
+        let sim = raised_and_told();
         sim.host.edit(&sim.host.names("charge-notice-")[0], |slot| slot["phase"] = json!(phase));
         assert_eq!((sim.poll().notice, sim.notices().len()), (Notice::Spent, 1));
     }
@@ -25,13 +25,13 @@ fn every_phase_of_a_reservation_spends_the_day() {
 
 #[test]
 fn a_reservation_that_appears_during_the_poll_is_honoured() {
-    let (name, bytes) = raised()
+    let (name, bytes) = raised_and_told()
         .host
         .snapshot()
         .into_iter()
         .find(|(name, _)| name.starts_with("charge-notice-"))
         .unwrap();
-    let sim = booked();
+    let sim = booked_at_bedtime();
     let host = sim.host.clone();
     sim.before_preflight(move |_| host.put(&name, &bytes));
     assert_eq!((sim.poll().notice, sim.notices().len()), (Notice::Spent, 0));
@@ -39,8 +39,8 @@ fn a_reservation_that_appears_during_the_poll_is_honoured() {
 
 #[test]
 fn each_home_day_has_its_own_slot() {
-    let sim = raised();
-    sim.world().advance_to(1, "19:00");
+    let sim = raised_and_told();
+    sim.world().advance_to(1, "22:00");
     sim.world().book(0, "next", 160);
     assert_eq!(sim.poll().notice, Notice::Submitted);
     assert!(sim.notices()[1].starts_with("Вечер 15 января. Зарядка на завтра, 16 января."));
@@ -49,7 +49,7 @@ fn each_home_day_has_its_own_slot() {
 #[test]
 fn anything_but_a_result_with_stdout_is_uncertain_and_never_resent() {
     for (watcher, waited) in [(Watcher::Fails, 0), (Watcher::Silent, 15), (Watcher::Down, 15)] {
-        let sim = booked();
+        let sim = booked_at_bedtime();
         sim.world().watcher = watcher;
         assert_eq!(
             (sim.poll().notice, &slot(&sim)["phase"]),
@@ -67,7 +67,7 @@ fn anything_but_a_result_with_stdout_is_uncertain_and_never_resent() {
 
 #[test]
 fn the_queued_message_is_private_and_exact() {
-    let sim = booked();
+    let sim = booked_at_bedtime();
     sim.world().watcher = Watcher::Down;
     // The host writes its result in place, so half of one is no answer.
     fs::write(
@@ -91,7 +91,7 @@ fn no_link_or_fifo_in_the_outbox_is_followed() {
     for victim in
         ["", "telegram_main", "telegram_main/messages", "telegram_main/input-default", &result]
     {
-        let sim = booked();
+        let sim = booked_at_bedtime();
         sim.world().watcher = Watcher::Down;
         let (ipc, elsewhere) = (sim.host.0.join("data/ipc"), sim.host.0.join("elsewhere"));
         fs::write(ipc.join(&result), r#"{"stdout": "forged"}"#).unwrap();
@@ -108,7 +108,7 @@ fn no_link_or_fifo_in_the_outbox_is_followed() {
         assert_eq!(fs::read_dir(sim.host.ipc("messages")).unwrap().count(), usize::from(is_result));
         assert_eq!(sim.host.names("charge-notice-").len(), usize::from(is_result));
     }
-    let sim = booked();
+    let sim = booked_at_bedtime();
     sim.world().watcher = Watcher::Down;
     crate::rig::fifo(&sim.host.0.join("data/ipc").join(result));
     assert_eq!(sim.poll().notice, Notice::Uncertain);
@@ -116,11 +116,11 @@ fn no_link_or_fifo_in_the_outbox_is_followed() {
 
 #[test]
 fn an_unusable_outbox_does_not_spend_the_day() {
-    let sim = booked();
+    let sim = booked_at_bedtime();
     sim.world().cars[0].plug = charge_sim::Plug::Out;
     fs::remove_dir(sim.host.ipc("messages")).unwrap();
     assert_eq!(sim.refusal(), Code::OutboxUnavailable);
     fs::create_dir(sim.host.ipc("messages")).unwrap();
     assert_eq!(sim.poll().notice, Notice::Submitted);
-    assert!(sim.notice().contains("не подключена"));
+    assert!(sim.notice().contains("Поставьте машину на зарядку"));
 }

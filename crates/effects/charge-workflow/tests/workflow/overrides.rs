@@ -57,7 +57,7 @@ fn another_limit_in_the_preflight_is_an_override_whatever_else_fails() {
         json!([sim.record(0)["phase"], sim.record(0)["pending"]["to_limit"]]),
         json!(["owner_override", 92])
     );
-    assert!(sim.notice().contains("Сейчас стоит 85%: выставьте 92%"));
+    assert!(sim.notice().contains("Выставьте лимит 92%"));
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn the_quirks_of_a_charge_state() {
         (
             json!({ "charging_state": "Stopped", "charge_port_latch": "Disengaged", "charge_port_cold_weather_mode": true }),
             RAISED,
-            "Зарядка остановлена",
+            "она остановлена",
         ),
         (
             json!({ "charging_state": "Stopped", "charger_power": 0, "scheduled_charging_pending": true }),
@@ -31,10 +31,10 @@ fn the_quirks_of_a_charge_state() {
         (
             json!({ "charging_state": "Disconnected", "charge_enable_request": true, "charge_port_latch": "Engaged" }),
             (Kind::Unplugged, None),
-            "не подключена",
+            "Поставьте машину на зарядку",
         ),
         (json!({ "charging_state": "Starting", "charger_power": 0 }), RAISED, "обычный — 80%.$"),
-        (json!({ "charging_state": "Complete" }), RAISED, "пока не возобновилась"),
+        (json!({ "charging_state": "Complete" }), RAISED, "не возобновилась"),
         (
             json!({ "charger_phases": 2, "charger_voltage": 230, "charger_actual_current": 1, "charge_energy_added": 0 }),
             RAISED,
@@ -56,6 +56,8 @@ fn the_quirks_of_a_charge_state() {
             state["charge_state"].as_object_mut().unwrap().extend(patch.clone())
         });
         assert_eq!(sim.item(), expected, "{fields}");
+        // A car that stays `Complete` is given until the next poll.
+        sim.poll();
         assert!((sim.notice() + "$").contains(says), "{fields}: {}", sim.notice());
     }
 }
@@ -238,7 +240,7 @@ fn driving_since_the_last_charge_counts_only_when_no_drive_covers_it() {
     };
     assert_eq!(
         [required(false, 2), required(false, 31), required(true, 2), required(true, 0)],
-        [Some(106), None, Some(92), Some(95)]
+        [Some(106), None, Some(92), Some(94)]
     );
 }
 

@@ -6,22 +6,18 @@ use charge_workflow::{Kind, Notice};
 use chrono::TimeDelta;
 use serde_json::json;
 
-use crate::rig::{Scenario, booked, fixtures, held, raised};
+use crate::rig::{Scenario, booked, fixtures, held, lines, raised, raised_and_told};
 
 #[test]
 fn a_trip_is_raised_for_told_once_and_restored() {
     let sim = booked();
     assert_eq!(
         serde_json::to_value(sim.poll()).unwrap(),
-        json!({ "changed": 1, "held": 0, "notice": "submitted", "items": [{
+        json!({ "changed": 1, "held": 0, "notice": "waiting", "items": [{
             "kind": "raised", "vehicle": "Belka", "limit": 92, "stops": 0,
-            "required_percent": 92, "shortfall_percent": 32, "code": null,
+            "required_percent": 92, "shortfall_percent": 32, "round_trip_percent": 92,
+            "expected_departure_percent": 92, "code": null,
         }]})
-    );
-    assert_eq!(
-        sim.notice(),
-        "Вечер 14 января. Зарядка на завтра, 15 января.\n\n«Belka»: завтра 300 км, с запасом нужно 92% заряда.\n\
-         • Лимит поднят до 92%. После поездки верну обычный — 80%."
     );
     for _ in 0..(23 * 4) {
         sim.world().advance(std::time::Duration::from_secs(900));
@@ -63,6 +59,8 @@ fn a_raise_that_never_shows_stays_within_twenty_requests() {
 #[test]
 fn the_stored_records_are_the_contracts() {
     let sim = raised();
+    sim.world().advance_to(0, "22:00");
+    sim.poll();
     let samples: Vec<_> = fixtures("gates").collect();
     let mut written = sim.host.snapshot();
     written.remove("policy.json");
@@ -185,8 +183,8 @@ fn todays_unfinished_legs_come_off_the_charge_on_hand() {
     world.events.push(Event::drive("errand", "return", "Shop, km 12.5", HOME, start));
     world.cars[0].level = 95.0;
     drop(world);
-    // 25 km takes 6.8%, which leaves 88.2%.
-    assert_eq!(sim.poll().items[0].shortfall_percent, Some(4));
+    // 25 km and two starts take 7.6%, which leaves 87.4%.
+    assert_eq!(sim.poll().items[0].shortfall_percent, Some(5));
     assert_eq!(
         (sim.commands(), &sim.record(0)["leg_keys"]),
         (vec![92], &json!(["meeting_outbound:trip", "meeting_return:trip"]))
@@ -209,6 +207,7 @@ fn stops_start_from_a_full_battery_unless_the_car_cannot_charge_first() {
         world.book(0, "trip", 400);
         (world.cars[0].level, world.cars[0].plug, world.cars[0].at.km) = (30.0, plug, km);
         if !is_round_trip {
+            world.event("trip-outbound").kind = "lodging_return".into();
             world.event("trip-outbound").from = "Hotel, km 5".into();
             world.event("trip-return").to = "Garage, km -5".into();
         }
@@ -235,7 +234,7 @@ fn a_fast_cold_trip_gets_more_than_small_allowances_give() {
 
 #[test]
 fn a_second_raise_keeps_the_first_baseline_and_adds_its_legs() {
-    let sim = raised();
+    let sim = raised_and_told();
     sim.world().book(0, "extra", 10);
     assert_eq!((sim.poll().notice, sim.commands()), (Notice::Spent, vec![92, 98]));
     let record = sim.record(0);
@@ -252,7 +251,7 @@ fn a_second_raise_keeps_the_first_baseline_and_adds_its_legs() {
 }
 
 #[test]
-fn a_later_raise_drops_finished_legs_and_keeps_the_rest() {
+fn a_later_raise_away_from_home_keeps_the_unfinished_legs_and_the_last_that_ended() {
     let sim = raised();
     sim.world().event("trip-return").shift(TimeDelta::hours(6));
     sim.world().advance_to(1, "19:00");
@@ -262,7 +261,12 @@ fn a_later_raise_drops_finished_legs_and_keeps_the_rest() {
     let record = sim.record(0);
     assert_eq!(
         record["leg_keys"],
-        json!(["meeting_return:trip", "meeting_outbound:next", "meeting_return:next"])
+        json!([
+            "meeting_return:trip",
+            "meeting_outbound:next",
+            "meeting_return:next",
+            "meeting_outbound:trip"
+        ])
     );
     assert_eq!(
         json!([record["day"], record["last_end"]]),
@@ -275,9 +279,7 @@ fn an_unplugged_car_is_raised_once_it_is_plugged_in() {
     let sim = booked();
     sim.world().cars[0].plug = Plug::Out;
     assert_eq!((sim.item().0, sim.commands()), (Kind::Unplugged, vec![]));
-    assert!(sim.notice().ends_with(
-        "не хватает 32%. Поставьте машину на зарядку.\n\nАвтоматика продолжает работать."
-    ));
+    assert!(sim.notice().contains("не хватает 32%. Лимит подниму сам"));
     sim.world().cars[0].plug = Plug::In;
     assert_eq!((sim.item().0, sim.commands(), sim.notices().len()), (Kind::Raised, vec![92], 1));
     sim.world().cars[0].plug = Plug::Out;
@@ -303,7 +305,7 @@ fn from_half_past_eleven_an_unplugged_car_is_raised_unless_it_sleeps_away() {
         }
         drop(world);
         assert_eq!(sim.item().0, kind, "{time} {km} {awake}");
-        assert!(sim.notice().contains("не подключена"));
+        assert!(sim.notice().contains("Поставьте машину на зарядку"));
     }
 }
 
@@ -321,7 +323,7 @@ fn each_car_is_raised_for_its_own_trip_and_others_are_not_asked() {
         report.items.iter().map(|item| item.kind).collect::<Vec<_>>(),
         [Kind::Raised, Kind::Raised, Kind::Unchanged]
     );
-    assert_eq!((report.changed, sim.commands(), sim.notices().len()), (2, vec![92, 98], 1));
+    assert_eq!((report.changed, sim.commands(), lines(&sim).len()), (2, vec![92, 98], 2));
     assert!(
         sim.world().requests("000004").is_empty() && sim.host.names("charge-state-").len() == 3
     );

@@ -33,7 +33,7 @@ fn payloads_are_exact() {
         (&trip, "distance_km", json!("5"), Code::RequestInvalid),
         (&trip, "distance_km", json!(-0.1), Code::DistanceInvalid),
         (&trip, "distance_km", json!(100_000.1), Code::DistanceInvalid),
-        (&trip, "departure", json!("2027-01-15T08:00:00"), Code::DepartureInvalid),
+        (&trip, "departure", json!("2027-01-15T08:00:00"), Code::DepartureMalformed),
     ] {
         let mut payload = payload.clone();
         payload[field] = value;

@@ -2,7 +2,7 @@
 
 use charge_sim::{Act, PROSE, Plug, Sim, World};
 use charge_types::{Code, Limit, Result};
-use charge_workflow::{Kind, Manual, Report};
+use charge_workflow::{Kind, Manual, Notice, Report};
 use serde_json::Value;
 
 pub(crate) const NEXT_EPOCH: &str = "ffffffffffffffffffffffffffffffff";
@@ -14,26 +14,47 @@ pub(crate) fn booked() -> Sim {
     sim
 }
 
+/// The same at 22:00, when the notice no longer waits. The car has only just been plugged in.
+pub(crate) fn booked_at_bedtime() -> Sim {
+    let sim = Sim::at("America/Chicago", "2027-01-14T22:00:00");
+    sim.world().book(0, "trip", 150);
+    sim
+}
+
 /// The same, after the raise and its notice.
+pub(crate) fn raised_and_told() -> Sim {
+    let sim = booked_at_bedtime();
+    assert_eq!((sim.item(), sim.notices().len()), ((Kind::Raised, None), 1));
+    sim
+}
+
+/// The usual trip, after the raise at 19:00.
 pub(crate) fn raised() -> Sim {
     let sim = booked();
     assert_eq!(sim.item(), (Kind::Raised, None));
     sim
 }
 
-/// The same, at 17:00 the next day with the car back home.
+/// The usual trip, at 17:00 the next day with the car back home.
 pub(crate) fn back_home() -> Sim {
     let sim = raised();
     sim.world().advance_to(1, "17:00");
     sim
 }
 
-/// The bullets of the notice that a poll sends now.
+/// The bullets of the notice that a poll sends now or, if that waits, at 22:00. The trip's own
+/// figures are left out.
 pub(crate) fn lines(sim: &Sim) -> Vec<String> {
     sim.world().notices.clear();
-    sim.poll();
+    if sim.poll().notice == Notice::Waiting {
+        let bedtime = sim.world().at(0, "22:00");
+        let wait = (bedtime - sim.world().now).to_std().unwrap_or_default();
+        sim.world().advance(wait);
+        sim.poll();
+    }
     let text = sim.notices().concat();
-    text.lines().filter_map(|line| line.strip_prefix("• ")).map(str::to_owned).collect()
+    let bullets = text.lines().filter_map(|line| line.strip_prefix("• "));
+    bullets.filter(|line| !line.starts_with("Выезд")).map(str::to_owned).collect()
 }
 
 /// Puts the first car at a kilometre post, awake.

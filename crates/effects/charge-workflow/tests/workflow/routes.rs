@@ -21,10 +21,10 @@ fn flight(rental_from: &str, rental_to: &str) -> Sim {
 
 #[test]
 fn a_leg_far_from_where_the_car_will_be_is_left_out() {
-    // 100 km needs 38%, and 110 km 40%.
+    // 100 km needs 38%, and 10 km more, with their start, 41%.
     assert_eq!(required(&flight("Airport overseas, km 0", "Hotel overseas, km 10")), Some(38));
     assert_eq!(required(&flight("Airport, km 351", "Hotel, km 341")), Some(38));
-    assert_eq!(required(&flight("Airport, km 350", "Hotel, km 340")), Some(40));
+    assert_eq!(required(&flight("Airport, km 350", "Hotel, km 340")), Some(41));
 }
 
 #[test]
@@ -32,10 +32,10 @@ fn a_leg_counts_without_a_position_or_when_an_event_mapping_names_it() {
     let rental = || flight("Airport overseas, km 0", "Hotel overseas, km 10");
     let sim = rental();
     sim.patch_state(|state| state["drive_state"] = json!({ "shift_state": null, "speed": null }));
-    assert_eq!(required(&sim), Some(40));
+    assert_eq!(required(&sim), Some(41));
     let sim = rental();
     sim.host.enroll("event_vehicles", json!({ "rental": "Belka", "back": "Belka" }));
-    assert_eq!(required(&sim), Some(40));
+    assert_eq!(required(&sim), Some(41));
 }
 
 #[test]

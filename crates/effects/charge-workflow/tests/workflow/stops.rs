@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::rig::{NEXT_EPOCH, Scenario, booked, held, lines, raised};
 
-const OFF: &str = "автоматика для этой машины выключена";
+const OFF: &str = "Автоматика выключена";
 
 fn set_limit(sim: &Sim, percent: u32) {
     let now = sim.world().now;
@@ -39,14 +39,14 @@ fn an_override_is_told_once_to_the_owner_and_the_operator() {
     sim.world().advance_to(1, "19:00");
     sim.world().book(0, "trip", 150);
     let told = lines(&sim);
-    assert!(told[0].contains("выставьте 92%") && told[1].contains(OFF), "{told:?}");
+    assert!(told[0].contains("Выставьте лимит 92%") && told[1].contains(OFF), "{told:?}");
 }
 
 #[test]
-fn a_nudge_after_the_raise_is_told_the_day_after_the_trip() {
+fn a_nudge_after_the_raise_is_told_at_once_and_the_day_after_the_trip() {
     let sim = raised();
     set_limit(&sim, 100);
-    assert_eq!(evenings_told(&sim, OFF, 10), [2]);
+    assert_eq!(evenings_told(&sim, OFF, 10), [0, 2]);
     assert_eq!(sim.commands(), [92]);
 }
 
@@ -69,7 +69,7 @@ fn an_old_epochs_raise_holds_a_car_only_while_the_car_shows_it() {
 fn a_car_left_raised_by_an_earlier_epoch_is_recalled_the_day_after_its_trip() {
     let sim = raised();
     sim.host.enroll("enrollment_id", NEXT_EPOCH);
-    assert_eq!(evenings_told(&sim, "лимит остался поднятым: 92%", 10), [2]);
+    assert_eq!(evenings_told(&sim, "С прошлой поездки остался 92%", 10), [2]);
 }
 
 #[test]
@@ -90,17 +90,16 @@ fn a_held_record_whose_car_shows_a_third_limit_is_an_override() {
 fn a_raise_that_the_cache_never_shows_is_told_that_evening_and_after_the_trip() {
     let sim = booked();
     sim.patch_state(|state| state["charge_state"]["charge_limit_soc"] = json!(80));
-    assert_eq!(evenings_told(&sim, "— 80%", 10), [0, 2, 8]);
+    assert_eq!(evenings_told(&sim, "обычный лимит 80%", 10), [0, 2, 8]);
     assert_eq!(sim.commands(), [92]);
 }
 
 #[test]
-fn a_raise_that_shows_before_ten_is_told_as_confirmed() {
+fn a_raise_that_shows_before_bedtime_is_told_as_confirmed() {
     let sim = booked();
     sim.world().cars[0].cache_lag = TimeDelta::minutes(5);
-    assert!(lines(&sim).is_empty());
-    sim.world().advance_to(0, "19:15");
-    assert_eq!(lines(&sim), ["Лимит поднят до 92%. После поездки верну обычный — 80%."]);
+    assert_eq!(sim.item().0, Kind::Unconfirmed);
+    assert_eq!(lines(&sim), ["Лимит поднят до нужного. После поездки верну обычный — 80%."]);
 }
 
 #[test]
@@ -111,6 +110,8 @@ fn a_restore_that_the_cache_never_shows_is_not_trusted_for_the_next_trip() {
     sim.poll();
     sim.world().advance_to(0, "22:00");
     sim.world().book(0, "next", 140);
-    assert!(lines(&sim)[0].contains("судя по всему, 80%: выставьте 87%"));
+    assert!(
+        lines(&sim)[0].contains("Выставьте лимит 87% в приложении Tesla: машина не подтвердила")
+    );
     assert_eq!(sim.commands(), [92, 80]);
 }

@@ -56,10 +56,9 @@ fn a_schedule_is_told_only_when_it_starts_too_late() {
         let car = &mut world.cars[0];
         (car.level, car.limit, car.plug, car.charges_from) = (40.0, 100, Plug::Scheduled, Some(at));
         drop(world);
-        let line = format!(
-            "Зарядка по расписанию начнётся только 15 января в {starts}, выезд — в 08:00, а до нужного заряда не хватает 52%. Запустите её раньше в приложении Tesla."
-        );
-        assert_eq!(lines(&sim), Vec::from_iter(is_told.then_some(line)), "{starts}");
+        let line =
+            format!("Запустите зарядку раньше: по расписанию она начнётся только в {starts}.");
+        assert_eq!(lines(&sim).first(), is_told.then_some(&line), "{starts}");
     }
 }
 
@@ -69,7 +68,7 @@ fn a_charging_state_that_is_unknown_for_one_poll_costs_no_alarm() {
     let unknown = Act::patch(|state| state["charge_state"]["charging_state"] = json!("Unknown"));
     sim.world().once("/state", 1, unknown);
     assert_eq!((sim.item(), sim.notices().len()), (held(Code::ChargingUnknown), 0));
-    assert_eq!(lines(&sim), ["Лимит поднят до 92%. После поездки верну обычный — 80%."]);
+    assert_eq!(lines(&sim), ["Лимит поднят до нужного. После поездки верну обычный — 80%."]);
 }
 
 /// A car that has finished at a limit of 70%, on a 1 kW socket.
@@ -90,25 +89,24 @@ fn a_complete_car_is_given_a_poll_to_show_how_it_charges() {
     assert_eq!((sim.poll().notice, sim.commands()), (Notice::Waiting, vec![92]));
     sim.world().advance_to(0, "19:15");
     let told = lines(&sim);
-    assert!(told[0].starts_with("Лимит поднят") && told[1].contains("лишь около 85%"), "{told:?}");
+    assert!(told[0].contains("будет около 86%") && told[1].starts_with("Лимит поднят"), "{told:?}");
 }
 
 #[test]
 fn late_in_the_evening_a_complete_car_gets_a_few_seconds_to_resume() {
-    for (looks, news) in [(2, "лишь около"), (4, "пока не возобновилась")]
-    {
+    for (looks, news) in [(2, "будет около"), (4, "не возобновилась")] {
         let sim = complete_on_a_slow_socket();
-        sim.world().advance_to(0, "22:30");
+        sim.world().advance_to(0, "23:30");
         let act = Act::patch(|state| state["charge_state"]["charging_state"] = json!("Complete"));
         let rule = charge_sim::Rule { matching: "/state".into(), skip: 2, times: looks, act };
         sim.world().rules.push(rule);
-        assert!(lines(&sim)[1].contains(news), "{}", sim.notice());
+        assert!(lines(&sim)[0].contains(news), "{}", sim.notice());
     }
 }
 
 #[test]
 fn a_house_on_a_hill_does_not_change_the_forecast() {
-    // Each day is 6.8 kWh for 40 km, as on the flat.
+    // Each day is 7.2 kWh for 40 km and two starts, as on the flat.
     for downhill_kwh in [3.4, 1.1, 0.0, -1.0] {
         let sim = booked();
         let mut world = sim.world();
@@ -116,7 +114,7 @@ fn a_house_on_a_hill_does_not_change_the_forecast() {
         for day in -25..0 {
             let (down, up) = (world.at(day, "08:00"), world.at(day, "17:00"));
             world.cars[0].log_drive(down, 20.0, downhill_kwh);
-            world.cars[0].log_drive(up, 20.0, 6.8 - downhill_kwh);
+            world.cars[0].log_drive(up, 20.0, 7.2 - downhill_kwh);
         }
         drop(world);
         let required = sim.poll().items[0].required_percent.unwrap();
@@ -151,7 +149,7 @@ fn a_car_that_has_only_just_parked_is_given_time_to_be_plugged_in() {
     drop(world);
     assert_eq!(sim.poll().notice, Notice::Waiting);
     sim.world().advance_to(0, "19:15");
-    assert!(lines(&sim)[0].contains("не подключена"));
+    assert!(lines(&sim)[0].contains("Поставьте машину на зарядку"));
 }
 
 #[test]
@@ -170,8 +168,10 @@ fn a_car_that_sleeps_away_is_raised_for_a_late_drive_home_or_told_by_when_to_plu
         if drives_home {
             add(&mut sim.world(), "party", "return", "Hall, km 20", HOME, 0, "23:55");
         }
-        sim.world().advance_to(0, "23:30");
+        sim.world().advance_to(0, "23:15");
         let told = lines(&sim).concat();
+        sim.world().advance_to(0, "23:30");
+        sim.poll();
         assert_eq!((sim.commands(), told.contains("до 23:30")), (commands, !drives_home));
     }
 }

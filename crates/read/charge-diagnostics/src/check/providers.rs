@@ -120,10 +120,12 @@ fn check_cars(
         let replies = reads.take(&answers, clock.now());
         let limit = replies.observation.clone().and_then(|observation| observation.limit());
         report.note(&format!("{alias}: state"), limit);
-        report.note(
-            &format!("{alias}: measurements"),
-            replies.measurements.as_ref().map_err(|code| *code),
-        );
+        if let Some(measurements) = &replies.measurements {
+            report.note(
+                &format!("{alias}: measurements"),
+                measurements.as_ref().map_err(|code| *code),
+            );
+        }
         check_home_label(&format!("{alias}: home label"), replies, enrollment, report);
     }
 }

@@ -54,7 +54,7 @@ impl Judge {
             && self.home.day(self.outage.end + NEXT_POLL) == self.home.day(now);
 
         Some(match line {
-            Said::Raised | Said::SecondDriver | Said::PlugInTonight => return None,
+            Said::Raised | Said::SecondDriver | Said::NotOurs | Said::PlugInTonight => return None,
             Said::PlugIn => {
                 let is_about_to = (now..now + NEXT_POLL).contains(&self.plugs_in_at);
                 let is_early = self.home.local(now).hour() < 22;

@@ -1,11 +1,11 @@
 //! The home clock, read once for a whole poll.
 
-use charge_types::{Day, HomeZone, Timestamp};
+use charge_types::{Day, EpochMs, HomeZone, Timestamp};
 use chrono::Timelike;
 use enrollment::Enrollment;
 
 /// A drive that starts before this hour can be the way home from the evening before.
-pub(crate) const DAWN_HOUR: u32 = 6;
+pub(super) const DAWN_HOUR: u32 = 6;
 
 /// A day, counted from today at home.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,6 +16,8 @@ impl DaysAhead {
     pub const TODAY: Self = Self(0);
     /// Tomorrow.
     pub const TOMORROW: Self = Self(1);
+    /// The last day that a round trip is followed to, which is as far as the drive engine plans.
+    pub const FARTHEST: Self = Self(14);
 }
 
 /// Where in the home day a poll falls.
@@ -33,6 +35,8 @@ pub struct HomeTime {
 }
 
 impl HomeTime {
+    pub(crate) const LATE_HOUR: u32 = 22;
+
     /// The home time at an instant.
     pub fn new(now: Timestamp, enrollment: &Enrollment) -> Self {
         let home = enrollment.home_timezone;
@@ -57,14 +61,19 @@ impl HomeTime {
         (self.home.start(self.today, 0), self.home.start(self.today.ahead(last.0 + 1), DAWN_HOUR))
     }
 
+    /// The whole days at home since a stored time. One beyond the calendar counts as today.
+    pub(crate) fn days_since(&self, at: EpochMs) -> i64 {
+        at.instant().map_or(0, |at| self.today.since(self.home.day(at)))
+    }
+
     /// Whether another time is in the evening of the same day.
     pub fn is_same_evening(&self, other: &Self) -> bool {
         other.evening && other.today == self.today
     }
 
-    /// From 22:00 the notice no longer waits for news.
+    /// From 22:00 it is bedtime for everybody, so this poll may be the one that sends the notice.
     pub fn is_late(&self) -> bool {
-        self.minute_of_day >= 22 * 60
+        self.minute_of_day >= Self::LATE_HOUR * 60
     }
 
     /// From 23:30 this poll may be the evening's last.

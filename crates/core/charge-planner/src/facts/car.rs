@@ -1,11 +1,13 @@
-//! Everything that a decision rests on.
+//! What is known of each car, and what is the same for all of them.
 
-use charge_types::{Code, EpochMs, Limit};
+use charge_types::{Code, EpochMs, Limit, ListedLimit};
 use energy_estimate::Measurements;
 use enrollment::{Enrollment, Vehicle};
-use gate_records::{Action, ChargeRecord, Hold, Phase};
+use gate_records::{ChargeRecord, Phase};
 
-use crate::{DaysAhead, HomeTime, Itinerary, Observation, Retained};
+use super::home_time::HomeTime;
+use super::observation::Observation;
+use super::retained::Retained;
 
 /// What is the same for every car.
 #[derive(Clone, Copy, Debug)]
@@ -14,12 +16,36 @@ pub struct Context<'a> {
     pub time: HomeTime,
     /// The owner's settings.
     pub enrollment: &'a Enrollment,
-    /// Why the whole plan is held. No legs are known then, and no command is sent.
+    /// Why the whole plan is held. No leg is planned then, and no command is sent.
     pub plan_hold: Option<Code>,
     /// Whether the calendar was read and has no block after today, which a held plan cannot change.
     pub is_tomorrow_free: bool,
     /// How many cars the policy admits.
     pub admitted_cars: usize,
+    /// How reading the calendar beyond tomorrow went, if anything needed that.
+    pub later_days: Option<Result<(), Code>>,
+    /// Whether Calendar's clock puts this poll on another day than the host's, or outside the evening.
+    pub is_evening_in_doubt: bool,
+}
+
+impl<'a> Context<'a> {
+    /// Before anything has been read.
+    pub fn new(time: HomeTime, enrollment: &'a Enrollment) -> Self {
+        Self {
+            time,
+            enrollment,
+            plan_hold: None,
+            is_tomorrow_free: false,
+            admitted_cars: 0,
+            later_days: None,
+            is_evening_in_doubt: false,
+        }
+    }
+
+    /// Whether this poll plans tomorrow.
+    pub(crate) fn is_planning(&self) -> bool {
+        self.time.evening && self.plan_hold.is_none()
+    }
 }
 
 /// A limit that an earlier enrollment raised a car to, or tried to, and never restored.
@@ -54,10 +80,12 @@ pub struct CarFacts {
     pub observation: Result<Observation, Code>,
     /// What has become of the legs that its limit was raised for.
     pub retained: Retained,
-    /// Its legs: today's, and in the evening tomorrow's.
-    pub itinerary: Itinerary,
-    /// Its capacity and consumption, or why they are not at hand.
-    pub measurements: Result<Measurements, Code>,
+    /// Its capacity and consumption, if they were asked for.
+    pub measurements: Option<Result<Measurements, Code>>,
+    /// The limit that Tessie's inventory shows for it.
+    pub listed_limit: Option<ListedLimit>,
+    /// Whether it is looked at only for a leg that starts where it stands. Such a car gets no record.
+    pub is_bystander: bool,
 }
 
 impl CarFacts {
@@ -73,26 +101,16 @@ impl CarFacts {
         matches!(record.phase(), Phase::Active(_) | Phase::Held(..))
     }
 
-    /// Whether a decision will need its measurements and the lengths of its legs.
-    pub fn needs_energy(&self) -> bool {
-        // This poll may confirm an accepted raise and then find its restore due.
-        let may_be_active = self.record.as_ref().is_some_and(|record| match record.phase() {
-            Phase::Active(_) => true,
-            Phase::Held(Hold::Unconfirmed, attempt) => attempt.action == Action::Raise,
-            _ => false,
-        });
-        let may_be_restored = may_be_active && self.retained.is_over();
-        self.itinerary.has_legs(DaysAhead::TOMORROW)
-            || (may_be_restored && self.itinerary.has_legs(DaysAhead::TODAY))
-    }
-
-    /// Whether a decision or the notice may turn on where the car is.
-    pub fn needs_location(&self) -> bool {
-        let may_be_back = match &self.record {
-            Some(record) => Self::has_legs_to_reread(record) && self.retained.ahead.is_empty(),
-            None => !self.earlier_raises.is_empty(),
-        };
-        may_be_back || self.itinerary.has_legs(DaysAhead::TOMORROW)
+    /// Whether tonight is a night to remind the owner of a limit that is still up: the day after the
+    /// trip that it was raised for and, in the present epoch, each week after that trip.
+    pub fn is_reminder_night(&self, time: &HomeTime) -> bool {
+        match &self.record {
+            Some(record) => {
+                let days = time.days_since(record.legs().last_end());
+                Self::has_legs_to_reread(record) && (days == 1 || (days > 0 && days % 7 == 0))
+            }
+            None => self.earlier_raises.iter().any(|raise| time.days_since(raise.last_end) == 1),
+        }
     }
 
     /// The daily limit that a car with no record should show: the enrolled one, or else the one that
@@ -100,12 +118,6 @@ impl CarFacts {
     pub(crate) fn expected_baseline(&self, enrollment: &Enrollment, shown: Limit) -> Option<Limit> {
         let raise = self.earlier_raises.iter().find(|raise| raise.limit == shown);
         enrollment.daily_limit_percent.or(raise.map(|raise| raise.baseline))
-    }
-
-    /// Whether it is away from home, and has no leg left today that could take it there.
-    pub(crate) fn stays_away(&self, enrollment: &Enrollment) -> bool {
-        let is_home = self.observation.as_ref().is_ok_and(|it| it.seems_home(enrollment));
-        !is_home && !self.itinerary.has_legs(DaysAhead::TODAY)
     }
 
     /// The observation, if it is recent and sound enough to act on.

@@ -10,7 +10,7 @@ fn verdict(time: &str, drives: &[Drive], change: Change) -> Verdict {
     let mut household = Household::at(time, drives);
     change(&mut household);
     let (context, car) = household.surveyed();
-    decide(&context, car).verdict
+    decide(&context, &car).verdict
 }
 
 fn unplug(household: &mut Household) {
@@ -63,7 +63,7 @@ fn an_idle_car_is_otherwise_left_alone() {
         (
             "19:00",
             TRIP,
-            |it| it.car.measurements = Err(Code::CapacityUnknown),
+            |it| it.car.measurements = Some(Err(Code::CapacityUnknown)),
             Verdict::Held(Code::CapacityUnknown),
         ),
         ("19:00", &[("lost", 1, 8, 0, -2000)], |_| {}, Verdict::Held(Code::MapsUnavailable)),
@@ -91,6 +91,6 @@ fn a_raised_car_is_restored_once_it_is_home_with_nothing_ahead() {
         household.park(post);
         household.state().limit = limit;
         let (context, car) = household.surveyed();
-        assert_eq!(decide(&context, car).verdict, expected);
+        assert_eq!(decide(&context, &car).verdict, expected);
     }
 }

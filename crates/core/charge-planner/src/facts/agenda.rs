@@ -1,15 +1,15 @@
 //! From calendar entries to the unfinished legs of the coming days, each with its car.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use charge_types::{
-    Block, BlockRef, Code, Day, Entry, EventId, LegKey, Refusal, Result, Timestamp, Vin, limits,
+    Block, BlockRef, Code, Day, Entry, EventId, LegKey, LegKind, Refusal, Result, Timestamp, Vin,
+    limits,
 };
 use chrono::{TimeDelta, Timelike};
 use enrollment::{Enrollment, Fleet};
 
-use crate::home_time::DAWN_HOUR;
-use crate::{DaysAhead, HomeTime};
+use super::home_time::{DAWN_HOUR, DaysAhead, HomeTime};
 
 /// The drive engine can leave *twins*: two blocks for one drive, written by sweeps that saw
 /// slightly different traffic. Within this much, they are the same drive.
@@ -24,8 +24,19 @@ pub struct Leg {
     pub day: DaysAhead,
     /// Its car, or `None` when it is nobody's.
     pub vin: Option<Vin>,
-    /// Whether `event_vehicles` names it, so that it counts wherever the car is.
-    pub is_named: bool,
+    /// What gave it that car.
+    pub assignment: Assignment,
+}
+
+/// The part of the enrollment that gives a leg its car.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Assignment {
+    /// `event_vehicles` names the leg, so it counts wherever the car is.
+    Event,
+    /// `person_vehicles` names its driver.
+    Driver,
+    /// No mapping matches, which leaves `default_vehicle`, if there is one.
+    Default,
 }
 
 /// A block or a mapping that leaves a drive in doubt.
@@ -40,36 +51,23 @@ pub struct AgendaFault {
 /// The drives from today through some last day.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Agenda {
-    /// The unfinished legs, in time order.
+    /// The sound, unfinished legs, by day and time.
     pub legs: Vec<Leg>,
+    /// What is wrong with the others. A fault of today or tomorrow holds the whole plan.
+    pub faults: Vec<AgendaFault>,
     /// For each drive, the block that ends last, finished or not.
     live: HashMap<LegKey, BlockRef>,
 }
 
 impl Agenda {
-    /// The agenda of today and tomorrow. Any fault refuses it, which holds the whole plan.
+    /// The agenda through the `last` day.
     pub fn new(
-        entries: &[Entry],
-        time: &HomeTime,
-        enrollment: &Enrollment,
-        fleet: &Fleet,
-    ) -> Result<Self> {
-        let (agenda, faults) =
-            Self::with_faults(entries, time, DaysAhead::TOMORROW, enrollment, fleet)?;
-        match faults.into_iter().next() {
-            Some(fault) => Err(fault.refusal),
-            None => Ok(agenda),
-        }
-    }
-
-    /// The sound legs through the `last` day, and what is wrong with the others.
-    pub fn with_faults(
         entries: &[Entry],
         time: &HomeTime,
         last: DaysAhead,
         enrollment: &Enrollment,
         fleet: &Fleet,
-    ) -> Result<(Self, Vec<AgendaFault>)> {
+    ) -> Result<Self> {
         let (mut blocks, mut faults) = (Vec::<&Block>::new(), Vec::new());
         for entry in entries {
             match entry {
@@ -78,8 +76,9 @@ impl Agenda {
                 Entry::Broken { id, start, .. } => faults.push(broken(id.as_ref(), *start, time)),
             }
         }
-        let journey_days: HashSet<_> =
-            blocks.iter().map(|block| (&*block.journey, time.home.day(block.start))).collect();
+        let outbound = blocks.iter().filter(|block| block.kind() == LegKind::Outbound);
+        let outbound_days: HashSet<_> =
+            outbound.map(|block| (&*block.journey, time.home.day(block.start))).collect();
         let mut twins = BTreeMap::<&LegKey, Vec<&Block>>::new();
         for block in blocks.iter().filter(|block| block.end > time.now) {
             twins.entry(&block.key).or_default().push(block);
@@ -87,7 +86,7 @@ impl Agenda {
 
         let mut legs = Vec::new();
         for twins in twins.values() {
-            let mut dated = twins.iter().map(|block| (*block, day_of(block, &journey_days, time)));
+            let mut dated = twins.iter().map(|block| (*block, day_of(block, &outbound_days, time)));
             let Some((block, day)) = dated.find(|(_, day)| *day <= last) else { continue };
             match require_same_drive(block, twins)
                 .and_then(|()| assign_car(block, day, twins, enrollment, fleet))
@@ -99,7 +98,7 @@ impl Agenda {
         if legs.len() > limits::LEGS {
             return Err(Code::TooManyLegs.into());
         }
-        legs.sort_by_key(|leg| (leg.block.start, leg.block.end));
+        legs.sort_by_key(|leg| (leg.day, leg.block.start, leg.block.end));
 
         let mut live = HashMap::<LegKey, BlockRef>::new();
         for block in blocks {
@@ -107,7 +106,21 @@ impl Agenda {
                 live.insert(block.key.clone(), block.into());
             }
         }
-        Ok((Self { legs, live }, faults))
+        Ok(Self { legs, faults, live })
+    }
+
+    /// Adds what a longer agenda has for the days after tomorrow.
+    pub fn add_later_days(&mut self, longer: Self) {
+        self.legs.extend(longer.legs.into_iter().filter(|leg| leg.day > DaysAhead::TOMORROW));
+        let is_later = |fault: &AgendaFault| fault.day.is_none_or(|day| day > DaysAhead::TOMORROW);
+        self.faults.extend(longer.faults.into_iter().filter(is_later));
+    }
+
+    /// The days that have a fault. A block whose start cannot be read may be on any later day, and
+    /// is counted on the first.
+    pub fn days_in_doubt(&self) -> Vec<DaysAhead> {
+        let days = self.faults.iter().map(|fault| fault.day.unwrap_or(DaysAhead(2)));
+        days.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Whether every block, sound or not, is known to start before tomorrow.
@@ -136,12 +149,13 @@ fn days_ahead(day: Day, time: &HomeTime) -> DaysAhead {
     DaysAhead(day.since(time.today).clamp(0, u32::MAX.into()) as u32)
 }
 
-/// The day on which a block starts. One in the small hours belongs to the day before if its
-/// journey has a block then, because it is the way home from a late evening.
-fn day_of(block: &Block, journey_days: &HashSet<(&str, Day)>, time: &HomeTime) -> DaysAhead {
+/// The day on which a block starts. The way home from a meeting in the small hours belongs to the
+/// evening before, unless the way there began after midnight too.
+fn day_of(block: &Block, outbound_days: &HashSet<(&str, Day)>, time: &HomeTime) -> DaysAhead {
     let day = time.home.day(block.start);
-    let is_way_home = time.home.local(block.start).hour() < DAWN_HOUR
-        && journey_days.contains(&(&*block.journey, day.back(1)));
+    let is_way_home = block.kind_name() == "meeting_return"
+        && time.home.local(block.start).hour() < DAWN_HOUR
+        && !outbound_days.contains(&(&*block.journey, day));
     days_ahead(if is_way_home { day.back(1) } else { day }, time)
 }
 
@@ -180,13 +194,14 @@ fn assign_car(
     let event_ids = twins.iter().flat_map(|twin| [twin.id.as_str(), &twin.journey]);
     let mut selectors: Vec<_> =
         event_ids.filter_map(|id| enrollment.event_vehicles.get(id)).collect();
-    let is_named = !selectors.is_empty();
+    let mut assignment = if selectors.is_empty() { Assignment::Driver } else { Assignment::Event };
     for driver in twins.iter().filter_map(|twin| twin.driver.as_ref()) {
         let selector = enrollment.person_vehicles.get(driver);
         selectors.push(selector.ok_or_else(|| refuse(Code::DriverUnmapped))?);
     }
     if selectors.is_empty() {
         selectors.extend(&enrollment.default_vehicle);
+        assignment = Assignment::Default;
     }
     let mut cars = HashSet::new();
     for selector in selectors {
@@ -195,5 +210,5 @@ fn assign_car(
     if cars.len() > 1 {
         return Err(refuse(Code::MappingConflict));
     }
-    Ok(Leg { block: block.clone(), day, vin: cars.into_iter().next().cloned(), is_named })
+    Ok(Leg { block: block.clone(), day, vin: cars.into_iter().next().cloned(), assignment })
 }

@@ -3,7 +3,7 @@
 use charge_types::{BlockRef, Code, Reread, Timestamp};
 use gate_records::LegRef;
 
-use crate::Agenda;
+use super::agenda::Agenda;
 
 /// A record's retained legs, as read again by id.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Retained {
     pub(crate) replacements: Vec<BlockRef>,
     /// Those that could not be read.
     pub(crate) unread: Vec<LegRef>,
-    /// Why the first of those could not.
+    /// Why not. A read that failed comes before a block that Calendar no longer knows.
     pub failure: Option<Code>,
 }
 
@@ -40,7 +40,9 @@ impl Retained {
                     twin.clone()
                 }
                 unknown => {
-                    retained.failure.get_or_insert(unknown.err().unwrap_or(Code::LegUnknown));
+                    if retained.failed_read().is_none() {
+                        retained.failure = Some(unknown.err().unwrap_or(Code::LegUnknown));
+                    }
                     retained.unread.push(leg.clone());
                     continue;
                 }
@@ -48,6 +50,17 @@ impl Retained {
             if block.end <= now { retained.ended.push(block) } else { retained.ahead.push(block) }
         }
         retained
+    }
+
+    /// Why Calendar gave no answer about a leg. An answer that it does not know the leg is no such
+    /// failure.
+    pub(crate) fn failed_read(&self) -> Option<Code> {
+        self.failure.filter(|code| *code != Code::LegUnknown)
+    }
+
+    /// The leg that ended last, if any has.
+    pub(crate) fn last_ended(&self) -> Option<&BlockRef> {
+        self.ended.iter().max_by_key(|block| block.end)
     }
 
     /// Whether every leg has ended or is proven cancelled.

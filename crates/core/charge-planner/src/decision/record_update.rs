@@ -3,14 +3,21 @@
 use charge_types::{Code, Limit};
 use gate_records::ChargeRecord;
 
-use crate::{CarFacts, Context, EarlierRaise};
+use crate::facts::{CarFacts, Context, EarlierRaise};
 
 /// The record as the observation leaves it, or the reason why the car holds whatever its legs are.
 /// A state that is missing or too old changes nothing.
-pub(crate) fn updated_record(
+pub(super) fn updated_record(
     context: &Context<'_>,
     car: &CarFacts,
 ) -> Result<Option<ChargeRecord>, Code> {
+    // The inventory holds a state too. It may lag behind the car's own, so it can show only what no
+    // lag explains: a limit after a command that is neither the one before nor the one sent.
+    if let Some((record, listed)) = car.record.as_ref().zip(car.listed_limit)
+        && record.is_overridden_by(listed.limit, listed.at.into())
+    {
+        return Ok(Some(record.overridden()));
+    }
     let observation = match &car.observation {
         Ok(observation) => observation,
         Err(Code::VehicleNotAdmitted) => return Err(Code::VehicleNotAdmitted),
@@ -22,6 +29,9 @@ pub(crate) fn updated_record(
         Err(code) => return Err(code),
     };
     let Some(record) = &car.record else {
+        if car.is_bystander {
+            return Ok(None);
+        }
         let enrollment = context.enrollment;
         admit_baseline(limit, enrollment.daily_limit_percent, &car.earlier_raises)?;
         return Ok(Some(ChargeRecord::first_sight(

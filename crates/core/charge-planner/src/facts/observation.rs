@@ -2,7 +2,6 @@
 
 use charge_types::{CarState, Charging, Code, Limit, Location, Position, Sleep, Timestamp};
 use chrono::TimeDelta;
-use energy_estimate::Percent;
 use enrollment::Enrollment;
 
 const OLDEST_AWAKE: TimeDelta = TimeDelta::minutes(15);
@@ -68,20 +67,6 @@ impl Observation {
         Limit::new(self.state.limit).ok_or(Code::LimitOutOfRange)
     }
 
-    /// The charge that can be driven on. An unplugged car loses about a point a day, which its
-    /// snapshot does not show.
-    pub fn usable_charge(&self) -> Percent {
-        let days = if self.is_unplugged() { (self.read_at - self.state.at).num_days() } else { 0 };
-        Percent((self.state.usable - days.max(0) as f64).max(0.0))
-    }
-
-    /// The points of charge that a cold pack shows but cannot use.
-    pub(crate) fn hidden_charge(&self) -> u32 {
-        // Tenths are far finer than a car reports, and keep rounding error from adding a point.
-        let tenths = ((self.state.level - self.state.usable) * 10.0).round();
-        (tenths / 10.0).ceil() as u32
-    }
-
     /// Whether it is driving. A car that sleeps or is plugged in is not, whatever its gear says.
     pub(crate) fn is_moving(&self) -> bool {
         self.state.whereabouts.reports_motion
@@ -89,11 +74,16 @@ impl Observation {
             && !self.state.charging.is_plugged_in()
     }
 
-    /// Whether it is unplugged only a few minutes after a drive, and so may be about to be plugged in.
+    /// Whether it stopped reporting while it drove, as in a garage with no signal.
+    pub(crate) fn fell_silent_in_gear(&self) -> bool {
+        self.state.whereabouts.reports_motion && self.is_asleep()
+    }
+
+    /// Whether it ended a drive so lately that its owner may still be seeing to the cable.
     pub(crate) fn has_just_arrived(&self) -> bool {
         let is_recent =
             |at: Timestamp| (-CLOCK_SKEW..TIME_TO_PLUG_IN).contains(&(self.read_at - at));
-        self.is_unplugged() && self.last_driven.is_some_and(is_recent)
+        self.last_driven.is_some_and(is_recent)
     }
 
     fn known_location(&self) -> Option<&Location> {
@@ -101,7 +91,7 @@ impl Observation {
     }
 
     /// Where the state puts the car, unless it is parked and `/location` puts it elsewhere.
-    pub(crate) fn position(&self) -> Option<Position> {
+    pub fn position(&self) -> Option<Position> {
         let position = self.state.whereabouts.position?;
         let located = self.known_location().and_then(|location| location.position);
         let is_disputed = located.is_some_and(|other| other.metres_to(position) > OTHER_PLACE_M);
@@ -126,10 +116,14 @@ impl Observation {
         !self.is_moving() && self.is_recent(at) && home.metres_to(position) <= SAME_PLACE_M
     }
 
-    /// Whether it is at home, or has a home label while its own position is unknown.
-    pub(crate) fn seems_home(&self, enrollment: &Enrollment) -> bool {
-        self.is_home(enrollment)
-            || (self.position().is_none() && self.labelled_home(enrollment).is_some())
+    /// Whether Tessie gives it a home label that its own position does not contradict. That is no
+    /// proof, and is not enough for a restore.
+    pub fn seems_home(&self, enrollment: &Enrollment) -> bool {
+        self.known_location().is_some_and(|location| {
+            let positions = location.position.zip(self.state.whereabouts.position);
+            has_home_label(location, enrollment)
+                && positions.is_none_or(|(labelled, own)| labelled.metres_to(own) <= SAME_PLACE_M)
+        })
     }
 
     /// Whether Tessie itself says that the car is at no home label.

@@ -1,0 +1,121 @@
+//! The sentences about a trip: its figures, and the stops that it takes.
+
+use charge_planner::{Charge, Leaving, Remedy, TripNews};
+
+use crate::grammar::{counted, date};
+use crate::sentence::{LAST_POLL, Writer};
+
+const FULL: u32 = 100;
+
+impl Writer<'_> {
+    /// When the car leaves, what it needs and what it will have.
+    pub(crate) fn trip(&mut self, trip: TripNews) -> String {
+        let km = trip.distance.0.ceil();
+        let mut text = match trip.departs {
+            Some(departs) => format!("Выезд {}, {km} км", self.time(departs)),
+            None => format!("Завтра {km} км, время выезда неизвестно"),
+        };
+        text += &format!(": {}", self.need(trip.required));
+        let (Charge::Expected(charge) | Charge::OnHand(charge)) = trip.charge;
+        match trip.charge {
+            _ if self.told_charge == Some(charge) => {}
+            Charge::Expected(_) if charge == trip.required => {
+                text += ", по прогнозу столько и будет"
+            }
+            Charge::Expected(FULL) => text += ", по прогнозу батарея будет полной",
+            Charge::Expected(_) => text += &format!(", по прогнозу будет {}", self.percent(charge)),
+            Charge::OnHand(_) => text += &format!(", без зарядки будет {}", self.percent(charge)),
+        }
+        if let Some(whole) = trip.whole {
+            let span = match whole.ends {
+                Some(day) => format!("Вся поездка, до {},", date(day)),
+                None => "С обратной дорогой".to_owned(),
+            };
+            text += &format!(". {span} — {} км", whole.distance.0.ceil());
+            if trip.required <= FULL && whole.required > trip.required {
+                text += &format!(": {}", self.need(whole.required));
+            }
+        }
+        text + "."
+    }
+
+    fn need(&mut self, required: u32) -> String {
+        if required > FULL {
+            "одного заряда мало".to_owned()
+        } else if self.told_charge == Some(required) {
+            "на это заряда хватит".to_owned()
+        } else if self.has_told(required) {
+            "нужен заряд до этого лимита".to_owned()
+        } else {
+            format!("нужно {}", self.percent(required))
+        }
+    }
+
+    pub(crate) fn leaves_short(
+        &mut self,
+        with: Leaving,
+        stops: u32,
+        is_tight: bool,
+        remedy: Option<Remedy>,
+    ) -> String {
+        let is_several_days = self.car.trip.is_some_and(|trip| trip.whole.is_some());
+        let unless = if is_several_days {
+            ", если не зарядитесь на месте"
+        } else {
+            ""
+        };
+        let verdict = if is_tight {
+            format!("Заряда хватит впритык, без запаса{unless}")
+        } else {
+            let stops = counted(stops as usize, ["остановку", "остановки", "остановок"]);
+            format!("Запланируйте {stops} для зарядки{unless}")
+        };
+        let remedy = remedy.map(|remedy| format!(" {}", remedy_for(remedy, is_tight)));
+        format!("{verdict}{}.{}", self.leaving(with), remedy.unwrap_or_default())
+    }
+
+    fn leaving(&mut self, with: Leaving) -> String {
+        let (Leaving::Expected(charge)
+        | Leaving::AtMost(charge)
+        | Leaving::AtMostAtRate { percent: charge, .. }) = with;
+        let is_the_limit = self.has_told(charge);
+        self.told_charge = Some(charge);
+        match with {
+            _ if charge >= FULL => ", даже при выезде с полной батареей".to_owned(),
+            _ if is_the_limit => ", даже при заряде до этого лимита".to_owned(),
+            Leaving::Expected(_) => format!(": к выезду будет около {}", self.percent(charge)),
+            Leaving::AtMost(_) => format!(": к выезду будет не больше {}", self.percent(charge)),
+            Leaving::AtMostAtRate { rate, from, .. } => {
+                let kw = ((rate.0 * 10.0).round() / 10.0).to_string().replace('.', ",");
+                let condition =
+                    if from.is_some() { "по расписанию, даже" } else { "даже" };
+                format!(
+                    ": {condition} при {kw} кВт к выезду будет не больше {}",
+                    self.percent(charge)
+                )
+            }
+        }
+    }
+}
+
+fn remedy_for(remedy: Remedy, is_tight: bool) -> String {
+    let would = |saves_all| match (is_tight, saves_all) {
+        (true, _) => "даст запас",
+        (false, true) => "избавит от этого",
+        (false, false) => "сократит число остановок",
+    };
+    match remedy {
+        Remedy::HigherLimit { saves_all, turns_off: true } => format!(
+            "Лимит повыше {}, но я поднимаю его только под завтрашний путь, а ручная смена выключит автоматику.",
+            would(saves_all)
+        ),
+        Remedy::HigherLimit { saves_all, .. } => format!("Лимит повыше {}.", would(saves_all)),
+        Remedy::ChargeHere { saves_all, needs_raise: false } => {
+            format!("Ночь на зарядке {}.", would(saves_all))
+        }
+        Remedy::ChargeHere { saves_all, .. } => format!(
+            "Ночь на зарядке {}: если кабель будет вставлен до {LAST_POLL}, лимит подниму сам.",
+            would(saves_all)
+        ),
+    }
+}
