@@ -3,7 +3,10 @@
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
-use memory_budget::{Diet, LESSON_CHARS, Section, Usage};
+use memory_budget::{Diet, LESSON_CHARS, RawBlock, Section, Swallowed, Usage};
+
+/// One cause can swallow any number of headings, and the first few show it.
+const MOST_SWALLOWED: usize = 10;
 
 /// The text of `--report`.
 pub(crate) fn write_table(out: &mut impl Write, usage: &Usage) -> io::Result<()> {
@@ -26,9 +29,10 @@ pub(crate) fn write_table(out: &mut impl Write, usage: &Usage) -> io::Result<()>
     for section in usage.sections.largest_first(|section| Some(section.chars)) {
         write_row(out, usage, &section)?;
     }
-    if usage.counted_chars > usage.budget {
+    if usage.counted_chars > usage.budget || !usage.swallowed().is_empty() {
         writeln!(out)?;
     }
+    write_swallowed(out, usage)?;
     write_diet(out, usage)
 }
 
@@ -55,7 +59,26 @@ pub(crate) fn write_excess(out: &mut impl Write, usage: &Usage) -> io::Result<()
         let by = section.chars - limit;
         writeln!(out, "Over section_max_chars ({limit}) by {by}: {}", Label(&section))?;
     }
+    write_swallowed(out, usage)?;
     write_diet(out, usage)
+}
+
+fn write_swallowed(out: &mut impl Write, usage: &Usage) -> io::Result<()> {
+    for Swallowed { line, by, block_line } in usage.swallowed().iter().take(MOST_SWALLOWED) {
+        let (block, remedy) = match by {
+            RawBlock::Html => ("HTML block", "End that block, and leave a blank line, above it"),
+            RawBlock::OpenFence => ("unclosed fence", "Close that fence"),
+        };
+        writeln!(
+            out,
+            "Line {line} looks like an exempt heading, but is part of the {block} that starts on \
+             line {block_line}. {remedy}. Until then, do not move the section that holds it."
+        )?;
+    }
+    match usage.swallowed().len().saturating_sub(MOST_SWALLOWED) {
+        0 => Ok(()),
+        more => writeln!(out, "Later lines like these: {more}."),
+    }
 }
 
 fn write_balance(out: &mut impl Write, usage: &Usage) -> io::Result<()> {

@@ -252,3 +252,25 @@ fn verify_install_fails_for_the_user_who_installed() {
     let cause = if is_root { "must not be root" } else { "is owned by this user" };
     assert_refused(&installed.run(&["--verify-install"], ""), cause);
 }
+
+#[test]
+fn a_swallowed_exempt_heading_is_named_and_its_section_is_never_to_be_moved() {
+    let installed = Installed::new();
+    fs::write(installed.policy(), POLICY.replace(": 40,", ": 700,").replace(": 20,", ": 900,"))
+        .unwrap();
+    let [rules, outage] = ["r".repeat(420), "o".repeat(380)];
+    let memory = format!("## Notes\n\n<agent-memory>\n## Rules\n{rules}\n\n## Outage\n{outage}\n");
+    let check = installed.run(&["--check"], &memory);
+    assert_eq!(check.code, 3);
+    insta::assert_snapshot!(check.stdout, @r"
+    847 of 700 characters (Unicode scalar values) used: 147 over budget.
+    Line 4 looks like an exempt heading, but is part of the HTML block that starts on line 3. End that block, and leave a blank line, above it. Until then, do not move the section that holds it.
+    Move the text of 1 section to fit. With 200 characters for each lesson and link, 666 will stay:
+          Text  Lines       Keep lines  Section
+           381  7-8         7-7         #2 Outage
+    ");
+    let advice = check.stdout.split_once('\n').unwrap().1;
+    assert!(installed.run(&["--report"], &memory).stdout.ends_with(advice));
+    let counts: Value = serde_json::from_str(&installed.run(&[], &memory).stdout).unwrap();
+    assert_eq!(json!([counts["counted_chars"], counts["exempt_sections"]]), json!([847, []]));
+}

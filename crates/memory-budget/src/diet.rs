@@ -13,7 +13,7 @@ pub enum Diet<'a> {
     NotNeeded,
     /// Moving these sections brings the file within its budget, and no fewer would.
     Move {
-        /// Largest body first. None is exempt, and each shrinks.
+        /// Largest body first. Each shrinks, and none is exempt or holds a swallowed heading.
         sections: Vec<Section<'a>>,
         /// The counted size afterwards, if every lesson takes all of [`LESSON_CHARS`].
         chars_after: usize,
@@ -26,12 +26,20 @@ pub enum Diet<'a> {
 }
 
 impl Usage<'_> {
+    fn holds_swallowed(&self, section: &Section) -> bool {
+        let swallowed = self.swallowed();
+        let next = swallowed.partition_point(|it| (it.line as usize) < section.first_line);
+        swallowed.get(next).is_some_and(|it| it.line as usize <= section.last_line)
+    }
+
     /// The fewest sections to move so that the file fits its budget.
     pub fn diet(&self) -> Diet<'_> {
         if self.counted_chars <= self.budget {
             return Diet::NotNeeded;
         }
-        let would_shrink = |section: &Section| !section.exempt && section.body_chars > LESSON_CHARS;
+        let would_shrink = |section: &Section| {
+            !section.exempt && section.body_chars > LESSON_CHARS && !self.holds_swallowed(section)
+        };
         let mut sections = Vec::new();
         let mut chars_after = self.counted_chars;
         for section in

@@ -36,5 +36,6 @@ mod usage;
 
 pub use diet::{Diet, LESSON_CHARS};
 pub use policy::{Policy, PolicyError};
+pub use scan::swallowed::{RawBlock, Swallowed};
 pub use sections::{Section, Sections};
 pub use usage::{SourceError, Usage, measure};

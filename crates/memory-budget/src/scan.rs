@@ -9,6 +9,7 @@ mod cursor;
 mod definitions;
 mod html;
 mod markers;
+pub(crate) mod swallowed;
 
 use crate::lines::{Line, lines};
 use containers::Containers;
@@ -50,13 +51,7 @@ pub(crate) struct TopLevelHeadings<'a> {
 impl<'a> TopLevelHeadings<'a> {
     /// Scans the Markdown that begins at the byte offset `start`, after `lines_before` lines.
     pub(crate) fn new(source: &'a str, start: usize, lines_before: usize) -> Self {
-        let scanner = Scanner {
-            source,
-            containers: Containers::default(),
-            leaf: Leaf::None,
-            definitions: Definitions::default(),
-        };
-        Self { scanner, offset: start, lines_read: lines_before }
+        Self { scanner: Scanner::new(source), offset: start, lines_read: lines_before }
     }
 
     /// The number of the latest heading's last line or, once no heading is left, of the file's.
@@ -100,7 +95,17 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
+    fn new(source: &'a str) -> Self {
+        Self {
+            source,
+            containers: Containers::default(),
+            leaf: Leaf::None,
+            definitions: Definitions::default(),
+        }
+    }
+
     /// Takes in one line, and returns the heading that it completes, at any depth.
+    #[inline(always)] // With two callers, the compiler would make this a call for every line.
     fn read(&mut self, line: Line<'a>) -> Option<Heading<'a>> {
         let mut cursor = Cursor::new(line.text);
         let depth = self.containers.continued_by(&mut cursor);
@@ -125,6 +130,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads what follows the `depth` containers that the line continues.
+    #[inline(always)]
     fn read_block_starts(
         &mut self,
         line: Line<'a>,

@@ -1,14 +1,17 @@
 //! Measures a memory file against a policy.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use sha2::{Digest, Sha256};
 
+use crate::exempt::ExemptNames;
 use crate::front_matter::markdown_start;
 use crate::limits::narrow;
 use crate::name::{LONG_HEADING, heading_name};
 use crate::policy::Policy;
 use crate::scan::TopLevelHeadings;
+use crate::scan::swallowed::{self, Swallowed};
 use crate::sections::{Exemption, Extent, Sections};
 
 /// A memory file's size against its policy, in Unicode scalar values.
@@ -25,7 +28,9 @@ pub struct Usage<'a> {
     /// The file's sections.
     pub sections: Sections,
     pub(crate) policy_sha256: &'a str,
-    source: &'a [u8],
+    source: &'a str,
+    exempt_names: &'a ExemptNames,
+    swallowed: OnceLock<Vec<Swallowed>>,
     /// The byte ranges of the exempt sections, with adjacent ones joined.
     exempt_ranges: Vec<Range<u32>>,
 }
@@ -36,9 +41,15 @@ impl Usage<'_> {
     pub fn exempt_sha256(&self) -> String {
         let mut digest = Sha256::new();
         for range in &self.exempt_ranges {
-            digest.update(&self.source[range.start as usize..range.end as usize]);
+            digest.update(&self.source.as_bytes()[range.start as usize..range.end as usize]);
         }
         hex::encode(digest.finalize())
+    }
+
+    /// The exempt headings that an HTML block or an open fence has swallowed, in the file's order.
+    /// They change no count.
+    pub fn swallowed(&self) -> &[Swallowed] {
+        self.swallowed.get_or_init(|| swallowed::find(self.source, self.exempt_names))
     }
 
     fn add_exempt_range(&mut self, range: Range<u32>) {
@@ -88,7 +99,9 @@ pub fn measure<'a>(bytes: &'a [u8], policy: &'a Policy) -> Result<Usage<'a>, Sou
         section_max_chars: policy.section_max_chars,
         sections: Sections::default(),
         policy_sha256: &policy.sha256,
-        source: bytes,
+        source,
+        exempt_names: &policy.exempt_names,
+        swallowed: OnceLock::new(),
         exempt_ranges: Vec::new(),
     };
     let mut parent_is_exempt = false;

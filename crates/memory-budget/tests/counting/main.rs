@@ -5,6 +5,7 @@ mod diet;
 mod policy;
 mod properties;
 mod sections;
+mod swallowed;
 
 use memory_budget::Policy;
 
