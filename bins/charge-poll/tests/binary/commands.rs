@@ -1,7 +1,6 @@
 //! The command line's three operations.
 
 use std::fs;
-use std::process::Command;
 
 use charge_sim::{Act, FOLDER, Run, Sim};
 use chrono::{DateTime, TimeDelta};
@@ -76,7 +75,7 @@ fn a_refused_poll_keeps_its_outcomes_beside_the_error() {
     assert_eq!(run(&sim, &["--json"]).json().get("partial"), None);
 }
 
-fn task(id: char, payload: Value) -> Value {
+pub(crate) fn task(id: char, payload: Value) -> Value {
     json!({ "type": "tessie_charge_request", "requestId": id.to_string().repeat(32), "sessionName": "maintenance", "payload": payload })
 }
 
@@ -142,63 +141,6 @@ fn an_estimate_reads_as_the_drive_engine_reads_it() {
         let age = sweep_began - measured_at.unwrap().to_utc();
         assert!((TimeDelta::zero()..=TimeDelta::days(90)).contains(&age), "{data}");
     }
-}
-
-#[test]
-#[ignore = "needs Node"]
-fn the_reference_handler_publishes_replies_while_the_host_carries_the_notice() {
-    const HOST: &str = "
-        const [handler, dataDir, binary, config, folder, task] = process.argv.slice(1);
-        const { handleChargeRequest } = await import(handler);
-        void handleChargeRequest(JSON.parse(task), folder, { dataDir, binary, config });";
-    let sim = booked();
-    let log = std::cell::RefCell::new(String::new());
-    let handle = |binary: &str, task: Value| {
-        let mut node = Command::new("node");
-        node.args([
-            "--input-type=module",
-            "-e",
-            HOST,
-            concat!(env!("CARGO_MANIFEST_DIR"), "/host/charge-request.mjs"),
-        ]);
-        let run = Run::of(
-            node.arg(&sim.checkout.data_dir)
-                .arg(binary)
-                .arg(sim.config())
-                .args([FOLDER, &task.to_string()]),
-            b"",
-        );
-        let result = sim
-            .host
-            .ipc("input-maintenance")
-            .join(format!("_script_result_{}.json", task["requestId"].as_str().unwrap()));
-        log.borrow_mut().push_str(&run.err);
-        (
-            run.code,
-            fs::read(result)
-                .map(|bytes| serde_json::from_slice::<Value>(&bytes).unwrap())
-                .unwrap_or_default(),
-        )
-    };
-    let poll = json!({ "schema_version": 1, "operation": "poll" });
-    assert_eq!(handle(POLL, task('a', poll.clone())).1["data"]["notice"], "submitted");
-    assert_eq!(sim.world().notices.len(), 1);
-    assert_eq!(
-        handle("/no/such/binary", task('b', poll.clone())).1["error"]["code"],
-        "charge_handler_failed"
-    );
-    // The agent's own script hides both a refusal's code and an override.
-    handle(POLL, task('d', json!({ "schema_version": 2 })));
-    sim.world().cars[0].limit = 70;
-    handle(POLL, task('e', poll.clone()));
-    for logged in ["refused: charge_request_version", "Belka: manual_limit_changed"] {
-        assert!(log.borrow().contains(logged), "{log:?}");
-    }
-    assert_eq!(handle(POLL, task('.', poll.clone())), (Some(0), Value::Null));
-
-    fs::remove_dir_all(sim.host.ipc("input-maintenance")).unwrap();
-    std::os::unix::fs::symlink(sim.host.store(), sim.host.ipc("input-maintenance")).unwrap();
-    assert_eq!(handle(POLL, task('c', poll)), (Some(0), Value::Null));
 }
 
 #[test]

@@ -4,8 +4,10 @@
 
 mod commands;
 mod config;
+mod container;
 mod crashes;
 mod gateway;
+mod handler;
 mod history;
 mod host_files;
 mod limits;
