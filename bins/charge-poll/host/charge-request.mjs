@@ -103,7 +103,7 @@ async function inTurn(work) {
  * @returns {Promise<string>} The reply, once the child has ended.
  */
 function run(binary, args, request) {
-  // This throws on a payload that is nested too deeply, and a child would then wait for ever.
+  // This comes first because it can throw, on a deeply nested payload, and a child would then wait for ever.
   const input = JSON.stringify(request);
   return new Promise((resolve) => {
     const child = execFile(binary, args, (error, stdout, stderr) => {

@@ -42,6 +42,10 @@ pub(crate) fn table<const N: usize>(
         .load_style(presets::NOTHING)
         .set_content_arrangement(ContentArrangement::Dynamic)
         .add_rows(rows);
+    // A serial console, or a terminal that nobody has sized, reports no columns at all.
+    if table.width() == Some(0) {
+        table.set_width(80);
+    }
     if !header.is_empty() {
         table.set_header(header.iter().map(|name| cell(name).add_attribute(Attribute::Bold)));
     }

@@ -112,9 +112,8 @@ fn a_flood_runs_four_children_at_most_and_every_task_is_answered() {
 fn no_child_is_left_behind() {
     let sim = Sim::serve(12);
     // Node ends only when it has no child, so each of these would hang if one were left.
-    let too_deep =
-        "for (let n = 0; n < 1e6; n++) task.payload = [task.payload]; void handle(task);";
-    host(&sim, POLL, too_deep);
+    // Every Node throws on a cycle, as older ones do on a payload that is nested too deeply.
+    host(&sim, POLL, "task.payload.again = task.payload; void handle(task);");
     assert_eq!(reply(&sim)["error"]["code"], "charge_handler_failed");
 
     let stuck = stand_in(&sim, "trap '' TERM; exec sleep 600");

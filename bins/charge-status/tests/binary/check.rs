@@ -225,3 +225,12 @@ fn no_provider_is_asked_the_same_thing_twice() {
     let routes: std::collections::BTreeSet<_> = world.requests("").iter().map(route).collect();
     assert_eq!(routes.len(), world.log.len(), "{:#?}", world.requests(""));
 }
+
+#[test]
+#[ignore = "needs util-linux's script"]
+fn a_terminal_of_no_size_gets_whole_words() {
+    let sim = booked();
+    let check = format!("stty cols 0 && {} check", env!("CARGO_BIN_EXE_charge-status"));
+    let shown = sim.command("script").args(["-qec", &check, "/dev/null"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&shown.stdout).contains("gateway settings"), "{shown:?}");
+}
