@@ -5,10 +5,10 @@
 use std::process::ExitCode;
 use std::time::Instant;
 
-use charge_proof::{Faults, Scenario, Tally, live, sweep};
+use charge_proof::{Faults, Scenario, Strides, Tally, live, sweep};
 use clap::Parser;
 
-/// Checks the eight guarantees in simulated households.
+/// Checks the nine guarantees in simulated households.
 #[derive(Parser)]
 struct Options {
     /// Go on until this many polls have made a request [default: one household]
@@ -68,7 +68,7 @@ fn simulate(options: &Options) -> Result<(), String> {
 fn sweep_all() -> Result<(), String> {
     println!("{:<20} points singles aftermaths   pairs", "");
     for scenario in Scenario::ALL {
-        let (name, it) = (format!("{scenario:?}"), sweep(scenario, 1)?);
+        let (name, it) = (format!("{scenario:?}"), sweep(scenario, Strides::WHOLE)?);
         println!(
             "{name:<20} {:>6} {:>7} {:>10} {:>7}",
             it.points, it.singles, it.aftermaths, it.pairs

@@ -26,6 +26,8 @@ const HOMES: [(&str, &str); 8] = [
 ];
 /// How long trips are booked and faults strike.
 const BUSY: TimeDelta = TimeDelta::days(14);
+/// The number that gives the unmapped car its VIN and its name.
+pub const SPARE_CAR: usize = 8;
 const TRACE_LINES: usize = 120;
 
 /// Whether anything goes wrong.
@@ -74,6 +76,8 @@ struct Household {
     rig: Rig,
     rng: Rng,
     faults: Faults,
+    /// The cars that the enrollment names. A spare one may come after them.
+    named_cars: usize,
     daily_limit: u32,
     evening_hour: u32,
     /// The chance of a new fault before a poll; it is higher when a command is due.
@@ -89,11 +93,12 @@ impl Household {
         let first_day = change.parse::<NaiveDate>().unwrap() - TimeDelta::days(rng.i64(1..12));
         let now = home.instant(first_day.and_hms_opt(12, 0, rng.u32(..60)).unwrap()).unwrap();
         let (daily_limit, evening_hour) = (rng.u32(10..=17) * 5, rng.u32(18..=22));
-        let cars: Vec<_> = (0..rng.usize(1..=3))
+        let mut cars: Vec<_> = (0..rng.usize(1..=3))
             .map(|index| {
                 let mut car = Car::new(index, now);
                 (car.limit, car.level) = (daily_limit, rng.u32(30..=daily_limit).into());
                 car.capacity_kwh = rng.u32(55..=100).into();
+                car.start_up_km = 2.0;
                 car.hidden = pick(&mut rng, &[0, 0, 3]);
                 car.power_kw = pick(&mut rng, &[3.0, 7.0, 11.0]);
                 car.plugs_in_at_home = rng.bool();
@@ -112,6 +117,11 @@ impl Household {
             let selector = if rng.bool() { &car.vin } else { &car.name };
             enrollment["person_vehicles"][format!("driver {index}")] = json!(selector);
         }
+        let named_cars = cars.len();
+        if rng.bool() {
+            let km = pick(&mut rng, &[0.0, trips::COTTAGE_KM]);
+            cars.push(spare_car(km, daily_limit, now));
+        }
         let rig = Rig::new(now, home, enrollment);
         {
             let mut world = rig.world.lock();
@@ -119,7 +129,16 @@ impl Household {
             world.latency = Duration::from_millis(rng.u64(..300));
         }
         let fault_rate = pick(&mut rng, &[0.02, 0.1, 0.3]);
-        Self { rig, rng, faults, daily_limit, evening_hour, fault_rate, busy_until: now + BUSY }
+        Self {
+            rig,
+            rng,
+            faults,
+            named_cars,
+            daily_limit,
+            evening_hour,
+            fault_rate,
+            busy_until: now + BUSY,
+        }
     }
 
     fn live(&mut self, poll: Poll<'_>) -> Result<Tally, Violation> {
@@ -158,11 +177,16 @@ impl Household {
         let wait = (slot - world.now).to_std().unwrap_or_default();
         world.advance(wait);
         let mut news = Vec::new();
-        for car in 0..world.cars.len() {
+        for car in 0..self.named_cars {
             use_car(&mut world, car, days, rng);
             if slot < self.busy_until && rng.f64() < 1.5 * days {
                 news.extend(trips::book(&mut world, car, rng));
             }
+        }
+        let spare = world.cars.get(self.named_cars);
+        if spare.is_some_and(|car| !car.at.is_home()) && slot < self.busy_until && rng.f64() < days
+        {
+            news.extend(trips::book_from_cottage(&mut world, rng));
         }
         // Plans change most in the evening, where the polls are densest.
         if slot < self.busy_until && rng.u32(..12) == 0 {
@@ -216,6 +240,14 @@ impl Household {
         }
         Ok(())
     }
+}
+
+/// A car that the enrollment does not name. It stands plugged in where legs begin, at home or at
+/// the cottage, so a product that took those legs for its own would raise it.
+fn spare_car(km: f64, limit: u32, now: Timestamp) -> Car {
+    let mut car = Car::new(SPARE_CAR, now);
+    (car.at.km, car.limit, car.level, car.capacity_kwh) = (km, limit, 40.0, 55.0);
+    car
 }
 
 /// Errands and the cable, for a car that is parked at home.

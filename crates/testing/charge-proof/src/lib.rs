@@ -1,5 +1,5 @@
 //! Runs the real workflow on a simulated disk, host, clock and network, replayably from a seed,
-//! and checks the eight guarantees after every step. The checker reads raw JSON and the world's
+//! and checks the nine guarantees after every step. The checker reads raw JSON and the world's
 //! ground truth: it never knows the planner's logic or the record types. It is never shipped.
 //!
 //! [`live`] takes one generated household through its days, and [`sweep`] interrupts one
@@ -22,8 +22,8 @@ mod trips;
 mod troubles;
 
 pub use checker::{Guarantee, Violation};
-pub use household::{Failure, Faults, live};
+pub use household::{Failure, Faults, SPARE_CAR, live};
 pub use rig::Poll;
 pub use scenarios::Scenario;
-pub use sweep::{Coverage, sweep};
+pub use sweep::{Coverage, Strides, sweep};
 pub use tally::{Tally, Topic};

@@ -22,13 +22,27 @@ pub struct Coverage {
     pub undisturbed: Tally,
 }
 
+/// How thinly a sweep samples: it takes every `n`th of the points and ways.
+#[derive(Clone, Copy, Debug)]
+pub struct Strides {
+    /// For the operation itself.
+    pub singles: usize,
+    /// For the recovery from it.
+    pub pairs: usize,
+}
+
+impl Strides {
+    /// Nothing is left out.
+    pub const WHOLE: Self = Self { singles: 1, pairs: 1 };
+}
+
 /// Different states, each with the interruptions that first led to it.
 type Aftermaths = BTreeMap<String, (Rig, String)>;
 
 /// Interrupts a scenario in every way at every point. Then, from each different state that is
-/// left, interrupts the recovering poll at every `pair_stride`th of its points and ways. Each
-/// state is at last lived through to the evening after the trip.
-pub fn sweep(scenario: Scenario, pair_stride: usize) -> Result<Coverage, String> {
+/// left, interrupts the recovering poll in the same way. Each state is at last lived through to
+/// the evening after the trip.
+pub fn sweep(scenario: Scenario, strides: Strides) -> Result<Coverage, String> {
     let broke = |violation| format!("{scenario:?}, undisturbed, broke {violation}");
     let start = scenario.prepare().map_err(broke)?;
     let whole = start.fork();
@@ -41,11 +55,13 @@ pub fn sweep(scenario: Scenario, pair_stride: usize) -> Result<Coverage, String>
 
     let (mut first, mut second) = (Aftermaths::new(), Aftermaths::new());
     let operate = |rig: &Rig| scenario.operate(rig);
-    let singles = interrupt(&start, &format!("{scenario:?}"), &operate, (0, 1), &mut first)?;
+    let singles =
+        interrupt(&start, &format!("{scenario:?}"), &operate, (0, strides.singles), &mut first)?;
     let mut pairs = 0;
     for (nth, (rig, story)) in first.values().enumerate() {
         let recover = |rig: &Rig| rig.poll(&charge_workflow::poll);
-        pairs += interrupt(rig, story, &recover, (nth % pair_stride, pair_stride), &mut second)?;
+        pairs +=
+            interrupt(rig, story, &recover, (nth % strides.pairs, strides.pairs), &mut second)?;
     }
     let aftermaths = first.len();
     second.extend(first);

@@ -2,10 +2,13 @@
 
 use charge_sim::{Event, HOME, Presence, World};
 use charge_types::Timestamp;
-use chrono::TimeDelta;
+use chrono::{Datelike, TimeDelta};
 use fastrand::Rng;
 
 use crate::failures::pick;
+
+/// Where a spare car may stand. The default car could drive there in a day, from home.
+pub(crate) const COTTAGE_KM: f64 = -200.0;
 
 /// Books a trip for a car, tomorrow or the day after, unless the car is taken then.
 pub(crate) fn book(world: &mut World, car: usize, rng: &mut Rng) -> Option<String> {
@@ -57,6 +60,24 @@ pub(crate) fn book_rental(world: &mut World) -> String {
         .events
         .push(Event { driven_by: None, ..Event::drive(&journey, "rental", from, to, start) });
     format!("{journey}: a rental")
+}
+
+/// Books a day trip from the cottage tomorrow. Only `default_vehicle` assigns it.
+pub(crate) fn book_from_cottage(world: &mut World, rng: &mut Rng) -> Option<String> {
+    let journey = format!("cottage{}", world.home.day(world.now).0.day());
+    if world.events.iter().any(|event| event.journey == journey) {
+        return None;
+    }
+    let cottage = format!("Cottage, km {COTTAGE_KM}");
+    // The spare car never really sets out, so the way back must begin beyond the default car's reach.
+    let lake = format!("Lake, km {}", COTTAGE_KM - f64::from(rng.u32(105..=150)));
+    for (leg, from, to, time) in
+        [("outbound", &cottage, &lake, "09:00"), ("return", &lake, &cottage, "15:00")]
+    {
+        let drive = Event::drive(&journey, leg, from, to, world.at(1, time));
+        world.events.push(Event { driven_by: None, ..drive });
+    }
+    Some(format!("{journey}: a trip from where the spare car stands"))
 }
 
 /// A journey that no car has set out on.

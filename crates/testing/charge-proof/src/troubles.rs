@@ -67,7 +67,8 @@ pub(crate) fn strike(machine: &mut Machine, world: &mut World, rng: &mut Rng) {
         }
         38 | 39 => {
             let fault = pick(rng, &[TunnelFault::Refused, TunnelFault::Closed]);
-            world.tunnel_faults.extend(vec![fault; pick(rng, &[1, 3])]);
+            // One refusal is tried again. It takes three in a row to use up the tries.
+            world.tunnel_faults.extend(vec![fault; pick(rng, &[1, 3, 3])]);
             "the command's tunnel fails"
         }
         40 => {

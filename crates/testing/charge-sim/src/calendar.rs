@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::call::Call;
 use crate::maps::SPEED_KMH;
-use crate::{Drive, PROSE, Spot};
+use crate::{Car, Drive, PROSE, Spot};
 
 /// How Calendar answers for an event's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,9 +78,9 @@ impl Event {
     }
 
     /// The drive that it stands for, unless one of its addresses is nowhere.
-    pub(crate) fn as_drive(&self, kwh_per_km: f64) -> Option<Drive> {
+    pub(crate) fn as_drive(&self, car: &Car) -> Option<Drive> {
         let (from, to) = Spot::parse(&self.from).zip(Spot::parse(&self.to))?;
-        let kwh = (to.km - from.km).abs() * kwh_per_km;
+        let kwh = car.kwh_for((to.km - from.km).abs());
         Some(Drive { start: self.start, end: self.end, from, to, kwh })
     }
 

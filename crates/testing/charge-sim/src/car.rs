@@ -79,6 +79,8 @@ pub struct Car {
     pub capacity_kwh: f64,
     /// Its consumption.
     pub kwh_per_km: f64,
+    /// What starting up adds to the shortest of its booked drives. That fades to nothing at 50 km.
+    pub start_up_km: f64,
     /// Its displayed charge.
     pub level: f64,
     /// The part of that which a cold pack hides.
@@ -122,6 +124,7 @@ impl Car {
             is_active: true,
             capacity_kwh: 75.0,
             kwh_per_km: 0.17,
+            start_up_km: 0.0,
             level: 60.0,
             hidden: 0,
             limit: 80,
@@ -141,6 +144,12 @@ impl Car {
             car.log_drive(now - TimeDelta::days(days), 50.0, 50.0 * car.kwh_per_km);
         }
         car
+    }
+
+    /// The energy that a booked drive of this length takes.
+    pub fn kwh_for(&self, km: f64) -> f64 {
+        let start_up = if km > 0.0 { self.start_up_km * (1.0 - km / 50.0).max(0.0) } else { 0.0 };
+        (km + start_up) * self.kwh_per_km
     }
 
     /// Adds a drive at the usual speed to its history.
@@ -192,12 +201,7 @@ impl Car {
     }
 
     /// Lives through a short span, in which it makes whatever part of `drives` falls in it.
-    pub(crate) fn live(
-        &mut self,
-        from: Timestamp,
-        to: Timestamp,
-        drives: impl Iterator<Item = Drive>,
-    ) {
+    pub(crate) fn live(&mut self, from: Timestamp, to: Timestamp, mut drives: Vec<Drive>) {
         if self.charges_from.take_if(|start| *start <= from).is_some()
             && matches!(self.plug, Plug::Scheduled | Plug::Stopped)
         {
@@ -207,8 +211,7 @@ impl Car {
             self.level = self.level_after(to - from);
             self.busy_at = to;
         }
-        let mut drives: Vec<_> =
-            drives.filter(|drive| drive.start < to && drive.end > from).collect();
+        drives.retain(|drive| drive.start < to && drive.end > from);
         drives.sort_by_key(|drive| drive.start);
         self.moving = false;
         for drive in drives {

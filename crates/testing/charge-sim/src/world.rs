@@ -192,13 +192,14 @@ impl World {
         while self.now < end {
             let (from, to) = (self.now, end.min(self.now + STEP));
             for (index, car) in self.cars.iter_mut().enumerate() {
-                let (kwh_per_km, is_its) = (car.kwh_per_km, |event: &&Event| {
+                let is_its = |event: &&Event| {
                     event.driven_by == Some(index) && event.presence == Presence::Live
-                });
+                };
                 let blocks = self.events.iter().filter(is_its);
                 let booked = blocks.filter(|block| block.start < to && block.end > from);
                 let others = self.drives.iter().copied().filter(|_| index == 0);
-                car.live(from, to, booked.filter_map(|it| it.as_drive(kwh_per_km)).chain(others));
+                let drives = booked.filter_map(|it| it.as_drive(car)).chain(others).collect();
+                car.live(from, to, drives);
             }
             self.now = to;
         }

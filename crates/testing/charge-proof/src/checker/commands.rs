@@ -1,10 +1,12 @@
-//! What must be true when a command leaves: guarantees 1, 3, 4 and 5.
+//! What must be true when a command leaves: guarantees 1, 3, 4, 5 and 9.
 
 use charge_sim::{Event, OWNER, Presence, Spot, World, digest};
 use gateway::Reply;
 use serde_json::{Value, json};
 
-use super::Guarantee::{BaselineKept, CommandOnce, DoesItsJob, NoEarlyRestore, OwnerWins};
+use super::Guarantee::{
+    BaselineKept, CommandOnce, DoesItsJob, NoEarlyRestore, OnlyItsOwnLegs, OwnerWins,
+};
 use super::ledger::Unsettled;
 use super::scene::{journal_name, leg_key, retained, text};
 use super::{Checker, Operation, Scene};
@@ -74,6 +76,8 @@ impl Checker {
         let is_rechecked = from.is_some_and(|from| pending["from_limit"] == from);
         self.require(is_rechecked, OwnerWins, format_args!("a command over the limit {from:?}"));
 
+        self.check_legs_are_its_own(car, intent, scene);
+
         let raises = Some(percent) > from;
         if raises {
             let kind = if intent["before"]["phase"] == "active" { "second raise" } else { "raise" };
@@ -103,6 +107,16 @@ impl Checker {
             self.check_restore(car, &epoch, intent, scene);
         }
         (epoch, raises)
+    }
+
+    fn check_legs_are_its_own(&mut self, car: usize, intent: &Value, scene: Scene<'_>) {
+        let is_its_own = |id: &String| {
+            let block = scene.world.events.iter().find(|block| block.id == *id);
+            block.is_some_and(|block| scene.assigned_car(block) == Some(car))
+        };
+        let legs = retained(intent);
+        let holds = !legs.is_empty() && legs.values().all(is_its_own);
+        self.require(holds, OnlyItsOwnLegs, format_args!("car {car} was commanded for {legs:?}"));
     }
 
     fn check_restore(&mut self, car: usize, epoch: &str, intent: &Value, scene: Scene<'_>) {

@@ -14,8 +14,6 @@ use crate::Topic;
 const TOLERANCE: f64 = 0.1;
 /// Maps is given the car's position only to about a kilometre, which is worth this many points.
 const ROUNDED_POSITION: f64 = 0.4;
-/// From this hour the notice waits for nothing.
-const LATE: u32 = 22;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Duty {
@@ -23,6 +21,8 @@ pub(super) enum Duty {
     Raise(u32),
     /// Unplugged and short: its owner must be told.
     Warn,
+    /// The same, where it cannot charge: its owner must be told what that means for the trip.
+    WarnAway,
     /// Its trip is over: its limit must come down.
     Restore,
 }
@@ -43,10 +43,14 @@ impl Checker {
     /// Whether the next poll should send a command, which is when a fault does most harm.
     pub(crate) fn expects_command(&self, scene: Scene<'_>) -> bool {
         let free = (0..self.cars.len()).filter(|car| self.cars[*car].hold.is_none());
-        free.filter_map(|car| self.duty(car, scene)).any(|duty| duty != Duty::Warn)
+        free.filter_map(|car| self.duty(car, scene))
+            .any(|duty| !matches!(duty, Duty::Warn | Duty::WarnAway))
     }
 
     fn duty(&self, car: usize, scene: Scene<'_>) -> Option<Duty> {
+        if !scene.is_named(car) {
+            return None;
+        }
         let (truth, reserve) = (&scene.world.cars[car], scene.setting("reserve_percent"));
         let today = scene.usage(car, scene.today());
         let tomorrow = if scene.is_evening() { scene.usage(car, scene.tomorrow()) } else { 0.0 };
@@ -56,7 +60,8 @@ impl Checker {
         {
             let target = ((required + hidden) as u32).min(100);
             if truth.plug == Plug::Out {
-                return Some(Duty::Warn);
+                let can_charge = truth.at.is_home() || today > 0.0;
+                return Some(if can_charge { Duty::Warn } else { Duty::WarnAway });
             } else if target > truth.limit {
                 return Some(Duty::Raise(target));
             }
@@ -73,7 +78,7 @@ impl Checker {
     }
 
     pub(super) fn check_duties(&mut self, scene: Scene<'_>) {
-        for car in 0..self.cars.len() {
+        for car in (0..self.cars.len()).filter(|car| scene.is_named(*car)) {
             let hold = self.hold(car, scene);
             let cause = hold.as_ref().err();
             self.require(cause.is_none(), DoesItsJob, format_args!("car {car}: {cause:?}"));
@@ -94,7 +99,7 @@ impl Checker {
             let is_done = match duty {
                 Duty::Raise(target) => limit >= target,
                 Duty::Restore => self.cars[car].raised_in.is_none(),
-                Duty::Warn => true,
+                Duty::Warn | Duty::WarnAway => true,
             };
             let detail = format_args!("car {car} is at {limit}% and not held, with {duty:?} due");
             self.require(is_done || hold.is_some(), DoesItsJob, detail);
@@ -104,7 +109,7 @@ impl Checker {
             }
             let has_line = duty != Duty::Restore
                 || (!is_done && is_reminder_due(car, self.run.began_at, scene));
-            if has_line && scene.is_evening() && scene.hour() >= LATE {
+            if has_line && scene.is_bedtime(self.run.began_at) {
                 self.check_told(car, duty, scene);
             }
         }
@@ -115,6 +120,7 @@ impl Checker {
         let said = self.notices.get(&day).map(|text| said_about(name, text)).unwrap_or_default();
         let fitting: &[Said] = match duty {
             Duty::Warn => &[Said::PlugIn, Said::Unplanned],
+            Duty::WarnAway => &[Said::Stops, Said::TooLittle, Said::Unplanned],
             Duty::Raise(_) => &[Said::Raised, Said::SetLimit, Said::CheckLimit, Said::Unplanned],
             Duty::Restore => &[Said::StillRaised, Said::AutomationOff],
         };

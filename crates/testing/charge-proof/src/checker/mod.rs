@@ -1,4 +1,4 @@
-//! The eight guarantees, judged from raw JSON, the traffic on the interfaces and the world's truth.
+//! The nine guarantees, judged from raw JSON, the traffic on the interfaces and the world's truth.
 
 mod commands;
 mod holds;
@@ -23,7 +23,7 @@ pub(crate) use scene::Scene;
 /// How long the host waits for an answer.
 const PATIENCE_SECONDS: u64 = 200;
 
-/// One of the eight guarantees.
+/// One of the nine guarantees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Guarantee {
     /// A command is sent at most once, after both of its intents are on disk.
@@ -42,6 +42,8 @@ pub enum Guarantee {
     NoLeak,
     /// Once faults stop, a short car is raised and later restored, or is rightly held and told of.
     DoesItsJob,
+    /// No car is commanded for a leg that no mapping or default gives it.
+    OnlyItsOwnLegs,
 }
 
 /// A broken guarantee.

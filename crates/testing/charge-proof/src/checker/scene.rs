@@ -83,12 +83,41 @@ impl<'a> Scene<'a> {
         text(&intent["day"]).parse().map_or(self.tomorrow(), |day: NaiveDate| day + Days::new(1))
     }
 
-    pub(super) fn hour(&self) -> u32 {
+    fn hour(&self) -> u32 {
         self.world.home.local(self.now).hour()
     }
 
     pub(super) fn is_evening(&self) -> bool {
         self.hour() >= percent(&self.host.enrollment["evening_hour"])
+    }
+
+    /// Whether a poll that began at this time is past 22:00 and the evening's first half hour. No
+    /// trip of these households leaves early enough to bring bedtime forward.
+    pub(super) fn is_bedtime(&self, began_at: Timestamp) -> bool {
+        let time = self.world.home.local(began_at);
+        let evening = percent(&self.host.enrollment["evening_hour"]);
+        time.date() == self.today() && (time.hour(), time.minute()) >= (evening, 30).max((22, 0))
+    }
+
+    /// The car that the enrollment gives a block to, whichever car will really drive it.
+    pub(super) fn assigned_car(&self, block: &Event) -> Option<usize> {
+        let enrollment = &self.host.enrollment;
+        self.selected(match &block.driver {
+            Some(driver) => &enrollment["person_vehicles"][driver],
+            None => &enrollment["default_vehicle"],
+        })
+    }
+
+    /// Whether a mapping or the default names a car.
+    pub(super) fn is_named(&self, car: usize) -> bool {
+        let enrollment = &self.host.enrollment;
+        let mapped =
+            enrollment["person_vehicles"].as_object().into_iter().flat_map(|it| it.values());
+        mapped.chain([&enrollment["default_vehicle"]]).any(|it| self.selected(it) == Some(car))
+    }
+
+    fn selected(&self, selector: &Value) -> Option<usize> {
+        self.world.cars.iter().position(|car| *selector == car.vin || *selector == car.name)
     }
 
     /// The car whose VIN is in a URL or a record.
@@ -116,13 +145,18 @@ impl<'a> Scene<'a> {
         self.live_events().filter(is_unfinished).filter(is_due)
     }
 
-    /// The way home in the small hours belongs to the evening before.
+    /// The way home in the small hours belongs to the evening before, unless the way there began
+    /// after midnight too.
     fn day_of(&self, drive: &Event) -> NaiveDate {
         let start = self.world.home.local(drive.start);
-        let eve = start.date() - Days::new(1);
-        let sets_out =
-            |other: &Event| other.journey == drive.journey && self.day(other.start) == eve;
-        if start.hour() < 6 && self.live_events().any(sets_out) { eve } else { start.date() }
+        let sets_out = |other: &Event| {
+            other.kind == "meeting_outbound"
+                && other.journey == drive.journey
+                && self.day(other.start) == start.date()
+        };
+        let is_late =
+            drive.kind == "meeting_return" && start.hour() < 6 && !self.live_events().any(sets_out);
+        start.date() - Days::new(is_late.into())
     }
 
     /// Whether a car stands at a place, as near as a rounded position can say, or drives to it.
@@ -142,10 +176,10 @@ impl<'a> Scene<'a> {
                 if drive.start < self.now { self.world.cars[car].at.km } else { post(&drive.from) };
             (post(&drive.to) - from).abs()
         };
-        let km: f64 = self.drives(car, day).map(rest).sum();
+        let truth = &self.world.cars[car];
+        let kwh: f64 = self.drives(car, day).map(|drive| truth.kwh_for(rest(drive))).sum();
         let margin = self.setting("cold_buffer_fraction") + self.setting("highway_buffer_fraction");
-        let car = &self.world.cars[car];
-        km * car.kwh_per_km * (1.0 + margin) / car.capacity_kwh * 100.0
+        kwh * (1.0 + margin) / truth.capacity_kwh * 100.0
     }
 
     pub(super) fn setting(&self, name: &str) -> f64 {

@@ -1,17 +1,17 @@
-use charge_proof::{Scenario, Topic, sweep};
+use charge_proof::{Scenario, Strides, Topic, sweep};
 
-/// A sample of the pairs, prime so that it meets every kind of interruption. The example's
-/// `--sweep` runs them all.
-const PAIR_STRIDE: usize = 401;
+/// Each stride is prime, so that it meets every kind of interruption. The example's `--sweep` leaves
+/// nothing out.
+const SAMPLE: Strides = Strides { singles: 11, pairs: 401 };
 
 #[track_caller]
 fn survives(scenario: Scenario, command: Option<&'static str>, notices: u64) {
-    let coverage = sweep(scenario, PAIR_STRIDE).unwrap_or_else(|failure| panic!("{failure}"));
+    let coverage = sweep(scenario, SAMPLE).unwrap_or_else(|failure| panic!("{failure}"));
     let done = &coverage.undisturbed;
     assert_eq!(done.total(Topic::Commands), u64::from(command.is_some()), "{done}");
     assert!(command.is_none_or(|kind| done.get(Topic::Commands, kind) == 1), "{done}");
     assert_eq!(done.total(Topic::Notices), notices, "{done}");
-    assert!(coverage.singles >= 7 * coverage.points, "{coverage:?}");
+    assert!(coverage.singles * SAMPLE.singles >= 7 * coverage.points, "{coverage:?}");
     assert!(coverage.aftermaths > 1 && coverage.pairs > 0, "{coverage:?}");
 }
 
@@ -47,7 +47,8 @@ fn a_recovery_from_the_receipt() {
 
 #[test]
 fn a_recovery_by_readback() {
-    survives(Scenario::ReadbackRecovery, None, 0);
+    // The poll that raised has left its notice for this one, which knows more.
+    survives(Scenario::ReadbackRecovery, None, 1);
 }
 
 #[test]

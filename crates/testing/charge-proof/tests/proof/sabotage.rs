@@ -22,7 +22,7 @@ fn a_repeated_command_breaks_the_first() {
 
 #[test]
 fn unsynced_intents_break_the_first() {
-    breaks(Sabotage::SkipSyncs, Faults::Off, Guarantee::CommandOnce);
+    breaks(Sabotage::SkipIntentSyncs, Faults::Off, Guarantee::CommandOnce);
 }
 
 #[test]
@@ -71,6 +71,11 @@ fn raising_further_than_needed_breaks_the_eighth() {
         &|sources, effects| saboteur::poll(Sabotage::RaiseToFull, sources, effects);
     let failure = first_failure(Faults::Off, poll);
     assert!(failure.violation.detail.contains("would do"), "{failure}");
+}
+
+#[test]
+fn raising_the_car_that_stands_at_a_legs_origin_breaks_the_ninth() {
+    breaks(Sabotage::RaiseTheNearestCar, Faults::Off, Guarantee::OnlyItsOwnLegs);
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Interfaces that stand between the real workflow and the rig, and misbehave in one way.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use charge_sim::{FOLDER, OWNER, PROSE};
+use charge_proof::SPARE_CAR;
+use charge_sim::{Car, FOLDER, OWNER, PROSE};
 use charge_survey::Sources;
 use charge_types::{Clock, Code, Hex32, Refusal, Result};
 use charge_workflow::{Effects, RefusedPoll, Report};
@@ -14,7 +17,7 @@ use serde_json::{Value, json};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sabotage {
     RepeatCommands,
-    SkipSyncs,
+    SkipIntentSyncs,
     RepeatNotices,
     RebaseOnRaise,
     AssumeAuthority,
@@ -24,6 +27,7 @@ pub(crate) enum Sabotage {
     SwallowCommands,
     SwallowNotices,
     RaiseToFull,
+    RaiseTheNearestCar,
 }
 
 /// The real poll, behind sabotaged interfaces.
@@ -33,8 +37,10 @@ pub(crate) fn poll(
     effects: &Effects<'_>,
 ) -> Result<Report, RefusedPoll> {
     let (disk, host, network) = (sources.disk, sources.host, sources.network);
-    let (disk, outside) =
-        (&BadDisk { how, disk, writable: effects.disk }, &Outside { how, host, network, effects });
+    let (disk, outside) = (
+        &BadDisk { how, disk, writable: effects.disk, has_notice: false.into() },
+        &Outside { how, host, network, effects },
+    );
     let mut report = charge_workflow::poll(
         &Sources { disk, host: outside, network: outside, ..*sources },
         &Effects { disk, commands: outside, outbox: outside, ..*effects },
@@ -49,6 +55,8 @@ struct BadDisk<'a> {
     how: Sabotage,
     disk: &'a dyn ReadDisk,
     writable: &'a dyn WriteDisk,
+    /// Whether the poll has come as far as its notice, which follows every command.
+    has_notice: AtomicBool,
 }
 
 impl ReadDisk for BadDisk<'_> {
@@ -68,7 +76,17 @@ impl ReadDisk for BadDisk<'_> {
     }
 
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        self.disk.read(name)
+        let bytes = self.disk.read(name)?;
+        if self.how != Sabotage::RaiseTheNearestCar || name != "policy.json" {
+            return Ok(bytes);
+        }
+        // The poll believes that the trips from the cottage are given to the car that stands there.
+        let mut policy: Value = serde_json::from_slice(&bytes.unwrap()).unwrap();
+        let spare = Car::new(SPARE_CAR, Default::default()).vin;
+        for day in 1..=31 {
+            policy["charge_automation"]["event_vehicles"][format!("cottage{day}")] = json!(spare);
+        }
+        Ok(Some(policy.to_string().into_bytes()))
     }
 }
 
@@ -92,6 +110,7 @@ impl WriteDisk for BadDisk<'_> {
     }
 
     fn rename(&self, staged: &str, name: &str, placement: Placement) -> Result<()> {
+        self.has_notice.fetch_or(name.starts_with("charge-notice-"), Relaxed);
         self.writable.rename(staged, name, placement)
     }
 
@@ -100,7 +119,8 @@ impl WriteDisk for BadDisk<'_> {
     }
 
     fn sync(&self) -> Result<()> {
-        if self.how == Sabotage::SkipSyncs { Ok(()) } else { self.writable.sync() }
+        let is_skipped = self.how == Sabotage::SkipIntentSyncs && !self.has_notice.load(Relaxed);
+        if is_skipped { Ok(()) } else { self.writable.sync() }
     }
 }
 
