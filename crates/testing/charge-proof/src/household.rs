@@ -10,7 +10,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use crate::failures::pick;
-use crate::rig::Rig;
+use crate::rig::{Rig, check};
 use crate::{Poll, Tally, Violation, trips, troubles};
 
 /// Each zone with a day on which its clocks change, some of them at midnight or by half an hour.
@@ -159,7 +159,7 @@ impl Household {
             }
             self.rig.poll(poll)?;
         }
-        let checker = &mut self.rig.machine().checker;
+        let checker = &mut self.rig.machine().witness;
         checker.finish();
         checker.violation.clone().map_or(Ok(checker.tally.clone()), Err)
     }
@@ -209,7 +209,8 @@ impl Household {
         if !is_busy {
             return Ok(());
         }
-        let is_critical = machine.check(&world, |checker, scene| checker.expects_command(scene));
+        let is_critical =
+            check(&mut machine, &world, |checker, scene| checker.expects_command(scene));
         while rng.f64() < self.fault_rate * if is_critical { 2.5 } else { 1.0 } {
             troubles::strike(&mut machine, &mut world, rng);
         }
@@ -229,7 +230,7 @@ impl Household {
                 machine.note(format_args!("-- a new epoch, with no care for the cars"));
                 machine.host.begin_epoch();
             }
-            8..60 if machine.checker.has_lasting_hold() => {
+            8..60 if machine.witness.has_lasting_hold() => {
                 machine.note(format_args!("-- the operator resets the limits and re-enrolls"));
                 for car in world.cars.iter_mut().filter(|car| car.limit != self.daily_limit) {
                     car.set_limit(self.daily_limit, now);

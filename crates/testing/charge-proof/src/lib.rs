@@ -9,11 +9,8 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod checker;
-mod disk;
 mod failures;
-mod host;
 mod household;
-mod interfaces;
 mod rig;
 mod scenarios;
 mod sweep;

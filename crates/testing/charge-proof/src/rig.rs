@@ -1,133 +1,58 @@
-//! One machine in one world, and one run of the product on it.
+//! One run of the product on the in-memory host, with the checker watching.
 
-use std::fmt;
-use std::sync::{Mutex, MutexGuard};
+use std::ops::Deref;
 
-use charge_sim::{Shared, Unaudited, World};
+use charge_sim::memory::{self, MemoryHost};
+use charge_sim::{Unaudited, World};
 use charge_survey::Sources;
 use charge_types::{HomeZone, Limit, Result, Timestamp};
 use charge_workflow::{Effects, RefusedPoll, Report};
-use chrono::TimeDelta;
 use serde_json::{Value, json};
 
 use crate::checker::{Checker, Operation, Scene};
-use crate::disk::MemoryDisk;
-use crate::host::{MemoryHost, Withdrawal};
 use crate::{Topic, Violation};
 
 /// The poll under test: [`charge_workflow::poll`], or a wrapper that sabotages it.
 pub type Poll<'a> = &'a (dyn Fn(&Sources<'_>, &Effects<'_>) -> Result<Report, RefusedPoll> + Sync);
 
-/// What happens at one I/O point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Interruption {
-    /// The process dies, and the kernel keeps its unsynced renames.
-    Kill,
-    /// The machine dies, and keeps the unsynced renames whose bits are set.
-    PowerCut(u32),
-    /// SIGTERM arrives.
-    Signal,
-    /// The call fails with no effect.
-    ErrorBefore,
-    /// The call takes effect and reports a failure.
-    ErrorAfter,
-    /// The disk is full from here on.
-    DiskFills,
-    Withdraw(Withdrawal),
-    NewEpoch,
-    /// The host's clock steps by this many seconds.
-    ClockStep(i64),
+pub(crate) type Machine = memory::Machine<Checker>;
+
+/// Shows the checker the present scene.
+pub(crate) fn check<T>(
+    machine: &mut Machine,
+    world: &World,
+    look: impl FnOnce(&mut Checker, Scene<'_>) -> T,
+) -> T {
+    let (checker, sight) = machine.watch(world);
+    let scene = checker.look_at(sight);
+    look(checker, scene)
 }
 
-/// Everything on the product's side of the network.
-#[derive(Clone)]
-pub(crate) struct Machine {
-    pub(crate) disk: MemoryDisk,
-    pub(crate) host: MemoryHost,
-    pub(crate) checker: Checker,
-    /// How far the host's clock is ahead of the world's.
-    pub(crate) skew: TimeDelta,
-    pub(crate) ids_issued: u128,
-    /// The I/O points that the latest run has passed.
-    pub(crate) points: usize,
-    /// The interruptions of the next run, each with its point.
-    pub(crate) planned: Vec<(usize, Interruption)>,
-    pub(crate) is_dead: bool,
-    pub(crate) defers_signals: bool,
-    pub(crate) is_asked_to_stop: bool,
-    /// The temporary files that were there when the run began.
-    pub(crate) leftovers: usize,
-    /// Whether a fault has struck since the last repair.
-    pub(crate) is_troubled: bool,
-    pub(crate) trace: Option<Vec<String>>,
-}
+pub(crate) struct Rig(memory::Rig<Checker>);
 
-impl Machine {
-    pub(crate) fn note(&mut self, line: fmt::Arguments<'_>) {
-        if let Some(trace) = &mut self.trace {
-            trace.push(line.to_string());
-        }
+impl Deref for Rig {
+    type Target = memory::Rig<Checker>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
     }
-
-    /// Shows the checker the present scene.
-    pub(crate) fn check<T>(
-        &mut self,
-        world: &World,
-        look: impl FnOnce(&mut Checker, Scene<'_>) -> T,
-    ) -> T {
-        let scene = Scene { disk: &self.disk, host: &self.host, world, now: world.now + self.skew };
-        self.checker.watch_limits(scene);
-        look(&mut self.checker, scene)
-    }
-}
-
-pub(crate) struct Rig {
-    pub(crate) world: Shared,
-    machine: Mutex<Machine>,
 }
 
 impl Rig {
     pub(crate) fn new(now: Timestamp, home: HomeZone, enrollment: Value) -> Self {
-        let machine = Machine {
-            disk: MemoryDisk::default(),
-            host: MemoryHost::new(home, enrollment),
-            checker: Checker::default(),
-            skew: TimeDelta::zero(),
-            ids_issued: 0,
-            points: 0,
-            planned: Vec::new(),
-            is_dead: false,
-            defers_signals: false,
-            is_asked_to_stop: false,
-            leftovers: 0,
-            is_troubled: false,
-            trace: None,
-        };
-        let world = Shared::new(World::new(now, home, Box::new(Unaudited)));
-        Self { world, machine: Mutex::new(machine) }
+        let world = World::new(now, home, Box::new(Unaudited));
+        Self(memory::Rig::new(world, MemoryHost::enrolled(home, enrollment), Checker::default()))
     }
 
-    /// A copy that goes its own way.
     pub(crate) fn fork(&self) -> Self {
-        let world = self.world.lock();
-        let mut copy = World::new(world.now, world.home, Box::new(Unaudited));
-        (copy.cars, copy.events) = (world.cars.clone(), world.events.clone());
-        Self { world: Shared::new(copy), machine: Mutex::new(self.machine().clone()) }
-    }
-
-    pub(crate) fn machine(&self) -> MutexGuard<'_, Machine> {
-        self.machine.lock().unwrap()
-    }
-
-    pub(crate) fn check<T>(&self, look: impl FnOnce(&mut Checker, Scene<'_>) -> T) -> T {
-        self.machine().check(&self.world.lock(), look)
+        Self(self.0.fork())
     }
 
     pub(crate) fn poll(&self, poll: Poll<'_>) -> Result<(), Violation> {
-        self.run(Operation::Poll, |sources, effects| {
+        self.run_checked(Operation::Poll, |sources, effects| {
             let report = poll(sources, effects)?;
             for code in report.items.iter().filter_map(|item| item.code) {
-                self.machine().checker.tally.count(Topic::Codes, code.name());
+                self.machine().witness.tally.count(Topic::Codes, code.name());
             }
             Ok(json!(report))
         })
@@ -137,51 +62,37 @@ impl Rig {
         let name = self.world.lock().cars[car].name.clone();
         let (percent, confirmation) =
             (Limit::new(percent).unwrap(), format!("{name}:set_charge_limit"));
-        self.run(Operation::SetLimit(car), |sources, effects| {
+        self.run_checked(Operation::SetLimit(car), |sources, effects| {
             charge_workflow::set_limit(sources, effects, &name, percent, &confirmation)
                 .map(|manual| json!(manual))
         })
     }
 
-    fn run(
+    fn run_checked(
         &self,
         operation: Operation,
         product: impl FnOnce(&Sources<'_>, &Effects<'_>) -> Result<Value>,
     ) -> Result<(), Violation> {
-        let time = self.check(|checker, scene| {
+        let time = check(&mut self.machine(), &self.world.lock(), |checker, scene| {
             checker.begin(operation, scene);
             scene.world.home.local(scene.now)
         });
         self.machine().note(format_args!("{time} {operation:?}"));
-        {
-            let mut machine = self.machine();
-            (machine.points, machine.leftovers) = (0, machine.disk.temporary_files());
-        }
-
-        let sources = Sources { disk: self, host: self, network: self, clock: self, caller: None };
-        let result = product(
-            &sources,
-            &Effects { disk: self, commands: self, outbox: self, ids: self, signals: self },
-        );
-        stop_signals::StopSignals::resume(self);
+        let result = self.run(product);
 
         let (mut machine, mut world) = (self.machine(), self.world.lock());
-        let output = match &result {
+        let output = result.map(|result| match result {
             Ok(report) => Ok(report.to_string()),
-            Err(refusal) => Err(format!("{}: {refusal:#}", refusal.code)),
-        };
-        if !machine.is_dead {
-            machine.note(format_args!("  => {}", output.as_ref().unwrap_or_else(|text| text)));
-            if let Err(refusal) = result {
-                machine.checker.tally.count(Topic::Codes, refusal.code.name());
+            Err(refusal) => {
+                machine.witness.tally.count(Topic::Codes, refusal.code.name());
+                Err(format!("{}: {refusal:#}", refusal.code))
             }
+        });
+        if let Some(Ok(text) | Err(text)) = &output {
+            machine.note(format_args!("  => {text}"));
         }
-        let output = Some(output).filter(|_| !machine.is_dead);
-        machine.check(&world, |checker, scene| checker.end(output, scene));
-        (machine.is_dead, machine.is_asked_to_stop) = (false, false);
-        machine.planned.clear();
-        world.log.clear();
-        world.violations.clear();
-        machine.checker.violation.clone().map_or(Ok(()), Err)
+        check(&mut machine, &world, |checker, scene| checker.end(output, scene));
+        (world.log, world.violations, world.notices) = Default::default();
+        machine.witness.violation.clone().map_or(Ok(()), Err)
     }
 }

@@ -1,10 +1,11 @@
 //! The operations that a sweep interrupts, each with the moment just before it.
 
+use charge_sim::memory::Interruption;
 use charge_sim::{Plug, TunnelFault, World};
 use charge_types::HomeZone;
 
 use crate::Violation;
-use crate::rig::{Interruption, Rig};
+use crate::rig::Rig;
 
 const ZONE: &str = "America/Chicago";
 

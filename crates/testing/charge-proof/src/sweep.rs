@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::host::Withdrawal;
-use crate::rig::{Interruption, Rig};
+use charge_sim::memory::{Interruption, Withdrawal};
+
+use crate::rig::Rig;
 use crate::{Scenario, Tally, Violation, troubles};
 
 /// How much a sweep tried.
@@ -46,11 +47,11 @@ pub fn sweep(scenario: Scenario, strides: Strides) -> Result<Coverage, String> {
     let broke = |violation| format!("{scenario:?}, undisturbed, broke {violation}");
     let start = scenario.prepare().map_err(broke)?;
     let whole = start.fork();
-    whole.machine().checker.tally = Tally::default();
+    whole.machine().witness.tally = Tally::default();
     scenario.operate(&whole).map_err(broke)?;
     let (points, undisturbed) = {
         let machine = whole.machine();
-        (machine.points, machine.checker.tally.clone())
+        (machine.points, machine.witness.tally.clone())
     };
 
     let (mut first, mut second) = (Aftermaths::new(), Aftermaths::new());
@@ -110,7 +111,7 @@ fn interrupt(
 /// Equal for rigs that differ only in leftover temporary files, spent ids or seconds of waiting.
 fn fingerprint(rig: &Rig) -> String {
     let machine = rig.machine();
-    let mut print = machine.checker.memory();
+    let mut print = machine.witness.memory();
     for (name, file) in machine.disk.volatile.0.iter().chain(&machine.disk.durable.0) {
         print.extend([name, &*String::from_utf8_lossy(&file.bytes)]);
     }
@@ -127,7 +128,7 @@ fn settle(rig: &Rig) -> Result<(), Violation> {
         drop(world);
         rig.poll(&charge_workflow::poll)?;
     }
-    let checker = &mut rig.machine().checker;
+    let checker = &mut rig.machine().witness;
     checker.finish();
     checker.violation.clone().map_or(Ok(()), Err)
 }

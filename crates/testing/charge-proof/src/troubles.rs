@@ -1,14 +1,13 @@
 //! The faults that strike a household, and their repair.
 
+use charge_sim::memory::{Damage, Interruption, NOTICE, Withdrawal};
 use charge_sim::{Act, Event, OWNER, Presence, Rule, TunnelFault, Watcher, World, digest};
 use chrono::TimeDelta;
 use fastrand::Rng;
 use serde_json::json;
 
-use crate::disk::{Damage, NOTICE};
 use crate::failures::{self, pick};
-use crate::host::Withdrawal;
-use crate::rig::{Interruption, Machine};
+use crate::rig::Machine;
 use crate::{Topic, trips};
 
 /// A few more I/O points than a raise with its notice has, not counting the reads of old gates.
@@ -17,7 +16,7 @@ const POINTS: usize = 100;
 /// Starts one fault, which lasts until [`repair`].
 pub(crate) fn strike(machine: &mut Machine, world: &mut World, rng: &mut Rng) {
     let car = rng.usize(..world.cars.len());
-    machine.is_troubled = true;
+    machine.witness.is_troubled = true;
     let kind = match rng.u32(..43) {
         0..16 => {
             let (kind, matching, acts) = failures::any(rng);
@@ -78,14 +77,13 @@ pub(crate) fn strike(machine: &mut Machine, world: &mut World, rng: &mut Rng) {
         _ => change_under_preflight(world, car, rng),
     };
     machine.note(format_args!("-- fault: {kind}"));
-    machine.checker.tally.count(Topic::Faults, kind);
+    machine.witness.tally.count(Topic::Faults, kind);
 }
 
 pub(crate) fn repair(machine: &mut Machine, world: &mut World) {
-    if machine.is_troubled {
+    if std::mem::take(&mut machine.witness.is_troubled) {
         machine.note(format_args!("-- the faults stop"));
     }
-    machine.is_troubled = false;
     machine.disk.damaged.clear();
     (machine.disk.is_full, machine.skew) = (false, TimeDelta::zero());
     (machine.host.withdrawal, machine.host.watcher) = (None, Watcher::Sends);

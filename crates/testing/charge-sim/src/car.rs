@@ -55,13 +55,47 @@ impl Drive {
 
 /// A finished drive in Tessie's history.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Logged {
-    pub(crate) start: Timestamp,
-    pub(crate) end: Timestamp,
-    pub(crate) km: f64,
-    pub(crate) kwh: f64,
-    pub(crate) outside: f64,
-    pub(crate) ends_at_home: bool,
+pub struct LoggedDrive {
+    /// When it began.
+    pub start: Timestamp,
+    /// When it ended.
+    pub end: Timestamp,
+    /// Its length.
+    pub km: f64,
+    /// Its energy.
+    pub kwh: f64,
+    /// The air on the way.
+    pub outside: f64,
+    /// Whether it ended at the home's saved place.
+    pub ends_at_home: bool,
+    /// The displayed charge at its start and its end, if the row has them.
+    pub levels: Option<[u32; 2]>,
+}
+
+/// A finished charge in Tessie's history.
+#[derive(Clone, Copy, Debug)]
+pub struct LoggedCharge {
+    /// When it began.
+    pub start: Timestamp,
+    /// When it ended.
+    pub end: Timestamp,
+    /// Where it was.
+    pub at: Spot,
+    /// What reached the battery.
+    pub kwh: f64,
+    /// Whether it was at a Supercharger.
+    pub is_fast: bool,
+}
+
+/// What a car reports of its charger, beside the power.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wiring {
+    /// The voltage of one phase.
+    pub volts: f64,
+    /// The number of phases.
+    pub phases: u8,
+    /// Whether it is a Supercharger.
+    pub is_fast: bool,
 }
 
 /// A car, and what Tessie holds about it.
@@ -95,6 +129,8 @@ pub struct Car {
     pub charges_from: Option<Timestamp>,
     /// The power of its charger.
     pub power_kw: f64,
+    /// The rest of what it reports about that charger.
+    pub wiring: Wiring,
     /// Where it is.
     pub at: Spot,
     /// Whether it is driving.
@@ -105,9 +141,13 @@ pub struct Car {
     pub busy_at: Timestamp,
     /// How long Tessie's cache keeps the old state after a command.
     pub cache_lag: TimeDelta,
-    /// That old state, and when it expires.
+    /// Whether time leaves it as it is, because the caller has physics of its own.
+    pub is_moved_by_caller: bool,
+    /// Its past charges, oldest first. With `None`, Tessie lists a made-up fortnight.
+    pub charges: Option<Vec<LoggedCharge>>,
+    /// The old state that the cache keeps, and when it expires.
     pub(crate) lagging: Option<(Value, Timestamp)>,
-    pub(crate) history: Vec<Logged>,
+    pub(crate) history: Vec<LoggedDrive>,
 }
 
 impl Car {
@@ -132,11 +172,14 @@ impl Car {
             plugs_in_at_home: true,
             charges_from: None,
             power_kw: 11.0,
+            wiring: Wiring { volts: 230.0, phases: 1, is_fast: false },
             at: Spot::default(),
             moving: false,
             outside: 18.0,
             busy_at: now,
             cache_lag: TimeDelta::zero(),
+            is_moved_by_caller: false,
+            charges: None,
             lagging: None,
             history: Vec::new(),
         };
@@ -160,14 +203,20 @@ impl Car {
 
     /// Adds a drive at any speed to its history.
     pub fn log_timed_drive(&mut self, start: Timestamp, end: Timestamp, km: f64, kwh: f64) {
-        self.history.push(Logged {
+        self.log(LoggedDrive {
             start,
             end,
             km,
             kwh,
             outside: self.outside,
             ends_at_home: self.at.is_home(),
+            levels: None,
         });
+    }
+
+    /// Adds any row to its history.
+    pub fn log(&mut self, drive: LoggedDrive) {
+        self.history.push(drive);
     }
 
     /// Empties its history.

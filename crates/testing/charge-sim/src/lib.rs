@@ -14,6 +14,7 @@ mod charges;
 mod fault;
 mod host;
 mod maps;
+pub mod memory;
 mod network;
 mod reading;
 mod rewind;
@@ -25,7 +26,7 @@ mod world;
 
 pub use audit::{StoreView, Unaudited, digest};
 pub use calendar::{Event, Presence};
-pub use car::{Car, Drive, Plug};
+pub use car::{Car, Drive, LoggedCharge, LoggedDrive, Plug, Wiring};
 pub use fault::{TunnelFault, Watcher};
 pub use host::{HostFolder, enrollment, policy};
 pub use maps::{HOME, Spot};

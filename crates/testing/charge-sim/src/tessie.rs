@@ -5,8 +5,7 @@ use chrono::TimeDelta;
 use serde_json::{Value, json};
 
 use crate::call::Call;
-use crate::car::Logged;
-use crate::{Car, PROSE, Plug};
+use crate::{Car, LoggedDrive, PROSE, Plug, Wiring};
 
 const KM_PER_MILE: f64 = 1.609_344;
 
@@ -71,7 +70,7 @@ fn set_charge_limit(car: &mut Car, call: &Call, now: Timestamp) -> Value {
     json!({ "result": true })
 }
 
-fn drive(logged: &Logged, km_per_unit: f64) -> Value {
+fn drive(logged: &LoggedDrive, km_per_unit: f64) -> Value {
     json!({
         "id": logged.start.timestamp(),
         "started_at": logged.start.timestamp(),
@@ -82,6 +81,8 @@ fn drive(logged: &Logged, km_per_unit: f64) -> Value {
         "rated_range_used": logged.kwh / 0.32,
         "odometer_distance": logged.km / km_per_unit,
         "energy_used": logged.kwh,
+        "starting_battery": logged.levels.map(|[start, _]| start),
+        "ending_battery": logged.levels.map(|[_, end]| end),
     })
 }
 
@@ -91,6 +92,8 @@ pub(crate) fn state(car: &Car, now: Timestamp) -> Value {
     }
     let timestamp = car.asleep_since(now).unwrap_or(now).timestamp_millis();
     let ((latitude, longitude), level) = (car.at.coordinates(), car.level.round() as u32);
+    let Wiring { volts, phases, is_fast } = car.wiring;
+    let amps = car.power_kw * 1000.0 / volts / f64::from(phases);
     json!({
         "vin": car.vin,
         // A snapshot goes on saying this while the car sleeps.
@@ -112,8 +115,10 @@ pub(crate) fn state(car: &Car, now: Timestamp) -> Value {
                 Plug::In => "Complete",
             },
             "charger_power": if car.is_charging() { car.power_kw.round() as u32 } else { 0 },
-            "charger_voltage": if car.is_charging() { 230 } else { 2 },
-            "charger_actual_current": if car.is_charging() { car.power_kw / 0.23 } else { 0.0 },
+            "charger_voltage": if car.is_charging() { volts } else { 2.0 },
+            "charger_actual_current": if car.is_charging() { amps } else { 0.0 },
+            "charger_phases": car.is_charging().then_some(phases),
+            "fast_charger_present": is_fast && car.plug != Plug::Out,
             "charge_rate": 30.6,
             "charge_port_latch": "Engaged",
             "scheduled_charging_pending": car.plug == Plug::Scheduled,

@@ -191,7 +191,8 @@ impl World {
         self.monotonic += by;
         while self.now < end {
             let (from, to) = (self.now, end.min(self.now + STEP));
-            for (index, car) in self.cars.iter_mut().enumerate() {
+            let cars = self.cars.iter_mut().enumerate();
+            for (index, car) in cars.filter(|(_, car)| !car.is_moved_by_caller) {
                 let is_its = |event: &&Event| {
                     event.driven_by == Some(index) && event.presence == Presence::Live
                 };

@@ -13,6 +13,7 @@ use super::{Checker, Operation, Scene};
 use crate::Topic;
 
 /// A command on its way.
+#[derive(Clone)]
 pub(crate) struct Post {
     car: usize,
     percent: u32,

@@ -7,6 +7,7 @@ use charge_sim::Spot;
 use charge_types::Timestamp;
 
 use super::Operation;
+use super::commands::Post;
 use super::holds::Hold;
 use super::liveness::Duty;
 
@@ -81,6 +82,8 @@ pub(super) struct Run {
     pub(super) made_request: bool,
     /// The epoch that had authority when the next fence became due.
     pub(super) granted: Option<String>,
+    /// The command that is on its way.
+    pub(super) post: Option<Post>,
     pub(super) ids: Vec<String>,
     /// The files whose latest read failed.
     pub(super) unread: BTreeSet<String>,

@@ -8,14 +8,15 @@ mod notices;
 mod observations;
 mod scene;
 mod secrets;
+mod witness;
 mod writes;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use charge_sim::memory::is_gate;
 use chrono::NaiveDate;
 
-use crate::disk::is_gate;
 use crate::{Tally, Topic};
 use ledger::{Attempt, CarLedger, Run};
 pub(crate) use scene::Scene;
@@ -75,6 +76,8 @@ pub(crate) struct Checker {
     /// The first one. Later ones may only be its consequences.
     pub(crate) violation: Option<Violation>,
     pub(crate) tally: Tally,
+    /// Whether a fault has struck since the last repair.
+    pub(crate) is_troubled: bool,
     cars: Vec<CarLedger>,
     /// By request id.
     attempts: BTreeMap<String, Attempt>,
@@ -139,10 +142,6 @@ impl Checker {
         if self.run.granted.as_deref() != granted {
             self.run.granted = granted.map(str::to_owned);
         }
-    }
-
-    pub(crate) fn id_issued(&mut self, id: &str) {
-        self.run.ids.push(id.to_owned());
     }
 
     /// `output` is the report or the refusal, and `None` after a crash.

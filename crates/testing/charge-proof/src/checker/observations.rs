@@ -2,7 +2,7 @@
 
 use charge_sim::Spot;
 use charge_types::Code;
-use gateway::Reply;
+use gateway::{Get, Reply};
 use serde_json::Value;
 
 use super::scene::{percent, text};
@@ -28,13 +28,13 @@ impl Checker {
 
     pub(crate) fn replies(
         &mut self,
-        urls: &[String],
+        gets: &[Get],
         replies: &[Result<Reply, Code>],
         scene: Scene<'_>,
     ) {
         self.run.made_request = true;
         let mut states = Vec::new();
-        for (url, reply) in urls.iter().zip(replies) {
+        for (Get { url, .. }, reply) in gets.iter().zip(replies) {
             let Some(reply) = reply.as_ref().ok().filter(|it| it.status == 200) else { continue };
             let json = || serde_json::from_slice::<Value>(&reply.body).unwrap_or_default();
             let path = url.split('?').next().unwrap_or_default();

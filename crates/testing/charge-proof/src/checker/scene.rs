@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use charge_sim::memory::{MemoryDisk, MemoryHost, NOTICE};
 use charge_sim::{Event, OWNER, Presence, Spot, World, digest};
 use charge_types::Timestamp;
 use chrono::{Days, NaiveDate, Timelike};
 use serde_json::{Value, json};
-
-use crate::disk::{MemoryDisk, NOTICE};
-use crate::host::MemoryHost;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {

@@ -1,11 +1,11 @@
 //! What must be true when a file is put in place: guarantees 3 and 6.
 
+use charge_sim::memory::{STATE, StoredFile};
 use serde_json::Value;
 
 use super::Guarantee::{BaselineKept, UnreadableIsNotAbsent};
 use super::scene::{percent, retained, text};
 use super::{Checker, Scene};
-use crate::disk::{STATE, StoredFile};
 
 impl Checker {
     pub(crate) fn read(&mut self, name: &str, worked: bool) {

@@ -1,21 +1,19 @@
 //! The product's interfaces. Every call is a counted I/O point that can be interrupted, and the
-//! checker sees every effect as it happens. After a crash every one is dead.
+//! witness sees every effect as it happens. After a crash every one is dead.
 
 use std::fmt;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use charge_sim::Watcher;
 use charge_types::{Clock, Code, Hex32, Ids, Refusal, Result, Timestamp};
 use chrono::TimeDelta;
-use gate_store::{Lock, Placement, ReadDisk, WriteDisk};
+use gate_store::{Lock, POLICY_FILE, Placement, ReadDisk, WriteDisk};
 use gateway::{Commands, Connection, Deliver, Get, Reads, Reply};
 use nanoclaw_host::{Host, MainGroup, Outbox, Registry};
 use stop_signals::StopSignals;
 
-use crate::Topic;
-use crate::checker::Scene;
-use crate::rig::{Interruption, Machine, Rig};
+use super::{Interruption, Machine, Rig, Sight, Witness};
+use crate::Watcher;
 
 /// What a call is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +33,7 @@ enum CallResult {
     WorksAndFails,
 }
 
-impl Machine {
+impl<W: Witness> Machine<W> {
     fn point(&mut self, purpose: Purpose, call: fmt::Arguments<'_>) -> CallResult {
         if self.is_dead {
             return CallResult::Fails;
@@ -48,7 +46,7 @@ impl Machine {
             self.interrupt(interruption)
         });
         if purpose == Purpose::Other {
-            self.checker.fence_is_due(self.host.granted());
+            self.witness.on_other_call(&self.host);
         }
         result
     }
@@ -69,8 +67,7 @@ impl Machine {
                 if !self.defers_signals {
                     self.stop();
                 }
-                self.checker.interrupted(false);
-                self.checker.tally.count(Topic::Faults, "signal");
+                self.witness.on_interruption("signal", false);
                 return if self.is_dead { CallResult::Fails } else { CallResult::Works };
             }
             Interruption::ErrorBefore => ("error before the effect", CallResult::Fails),
@@ -92,19 +89,18 @@ impl Machine {
                 ("clock step in a run", CallResult::Works)
             }
         };
-        self.checker.interrupted(result != CallResult::Works);
-        self.checker.tally.count(Topic::Faults, name);
+        self.witness.on_interruption(name, result != CallResult::Works);
         result
     }
 
     /// The process ends by a signal, which unlike a crash is no excuse for anything.
     fn stop(&mut self) {
         self.is_dead = true;
-        self.checker.stopped_by_signal(self.disk.temporary_files() - self.leftovers);
+        self.witness.on_stop(self.disk.temporary_files() - self.leftovers);
     }
 }
 
-impl StopSignals for Rig {
+impl<W: Witness> StopSignals for Rig<W> {
     fn defer(&self) {
         self.machine().defers_signals = true;
     }
@@ -122,14 +118,14 @@ impl StopSignals for Rig {
     }
 }
 
-impl Rig {
+impl<W: Witness> Rig<W> {
     /// One call on the machine, which fails with `code` when interrupted.
     fn call<T>(
         &self,
         purpose: Purpose,
         code: Code,
         call: fmt::Arguments<'_>,
-        effect: impl FnOnce(&mut Machine) -> Result<T>,
+        effect: impl FnOnce(&mut Machine<W>) -> Result<T>,
     ) -> Result<T> {
         let mut machine = self.machine();
         match machine.point(purpose, call) {
@@ -142,13 +138,13 @@ impl Rig {
     fn on_disk<T>(
         &self,
         call: fmt::Arguments<'_>,
-        effect: impl FnOnce(&mut Machine) -> Result<T>,
+        effect: impl FnOnce(&mut Machine<W>) -> Result<T>,
     ) -> Result<T> {
         self.call(Purpose::Other, Code::StoreUnavailable, call, effect)
     }
 }
 
-impl ReadDisk for Rig {
+impl<W: Witness> ReadDisk for Rig<W> {
     fn verify(&self) -> Result<()> {
         self.call(Purpose::Fence, Code::StoreUnavailable, format_args!("verify"), |_| Ok(()))
     }
@@ -160,17 +156,17 @@ impl ReadDisk for Rig {
 
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         let call = format_args!("read {name}");
-        if name == "policy.json" {
-            let policy = |machine: &mut Machine| Ok(Some(machine.host.policy()));
+        if name == POLICY_FILE {
+            let policy = |machine: &mut Machine<W>| Ok(Some(machine.host.policy()));
             return self.call(Purpose::Fence, Code::StoreUnavailable, call, policy);
         }
         let bytes = self.on_disk(call, |machine| machine.disk.read(name));
-        self.machine().checker.read(name, bytes.is_ok());
+        self.machine().witness.on_read(name, bytes.is_ok());
         bytes
     }
 }
 
-impl WriteDisk for Rig {
+impl<W: Witness> WriteDisk for Rig<W> {
     fn lock(&self, _: Lock) -> Result<()> {
         self.call(Purpose::Other, Code::Busy, format_args!("lock"), |_| Ok(()))
     }
@@ -187,7 +183,12 @@ impl WriteDisk for Rig {
         self.on_disk(format_args!("rename to {name}"), |machine| {
             let file = machine.disk.placeable(staged, name, placement)?;
             machine.note(format_args!("  write {name:.22} {}", file.json));
-            machine.check(&self.world.lock(), |checker, scene| checker.write(name, &file, scene));
+            let world = self.world.lock();
+            let (witness, sight) = machine.watch(&world);
+            witness.on_write(name, &file, sight);
+            if name == POLICY_FILE {
+                machine.host.install(&file);
+            }
             machine.disk.rename(staged, name);
             Ok(())
         })
@@ -208,20 +209,20 @@ impl WriteDisk for Rig {
     }
 }
 
-impl Host for Rig {
+impl<W: Witness> Host for Rig<W> {
     fn registry(&self) -> Result<Registry> {
-        let registry = |machine: &mut Machine| Ok(machine.host.registry());
+        let registry = |machine: &mut Machine<W>| Ok(machine.host.registry());
         self.call(Purpose::Fence, Code::DatabaseUnreadable, format_args!("registry"), registry)
     }
 
     fn contract_faults(&self) -> Vec<Refusal> {
-        let faults = |machine: &mut Machine| Ok(machine.host.contract_faults());
+        let faults = |machine: &mut Machine<W>| Ok(machine.host.contract_faults());
         self.call(Purpose::Fence, Code::ContractsMissing, format_args!("contracts"), faults)
             .unwrap_or_else(|refusal| vec![refusal])
     }
 }
 
-impl Outbox for Rig {
+impl<W: Witness> Outbox for Rig<W> {
     fn check(&self, _: &MainGroup) -> Result<()> {
         self.call(
             Purpose::Other,
@@ -236,15 +237,13 @@ impl Outbox for Rig {
     fn send(&self, to: &MainGroup, _: &Hex32, text: &str, wait: Duration, _: &dyn Clock) -> bool {
         // Nothing can see a clock step that comes with the send itself.
         let now = self.now();
-        let queue = |machine: &mut Machine| {
+        let queue = |machine: &mut Machine<W>| {
             machine.note(format_args!("  notice {text:?}"));
-            machine.check(&self.world.lock(), |checker, scene| {
-                checker.notice(&to.jid, text, Scene { now, ..scene })
-            });
-            let resolved = machine.host.watcher == Watcher::Sends;
-            let result = if resolved { "submitted" } else { "uncertain" };
-            machine.checker.tally.count(Topic::Notices, result);
-            Ok(resolved)
+            let mut world = self.world.lock();
+            let (witness, sight) = machine.watch(&world);
+            witness.on_notice(&to.jid, text, Sight { now, ..sight });
+            world.notices.push(text.to_owned());
+            Ok(machine.host.watcher == Watcher::Sends)
         };
         let sent = self.call(Purpose::Effect, Code::OutboxUnavailable, format_args!("send"), queue);
         if sent == Ok(false) {
@@ -254,31 +253,31 @@ impl Outbox for Rig {
     }
 }
 
-impl Ids for Rig {
+impl<W: Witness> Ids for Rig<W> {
     fn fresh(&self) -> Result<Hex32> {
         self.call(Purpose::Other, Code::RandomUnavailable, format_args!("id"), |machine| {
             machine.ids_issued += 1;
             let id = Hex32::from(machine.ids_issued.to_be_bytes());
-            machine.checker.id_issued(id.as_str());
+            machine.witness.on_id(id.as_str());
             Ok(id)
         })
     }
 }
 
-impl Reads for Rig {
+impl<W: Witness> Reads for Rig<W> {
     fn get_all(&self, gets: &[Get], budget: Duration, deliver: &Deliver<'_>) {
-        let urls: &Vec<_> = &gets.iter().map(|get| get.url.clone()).collect();
+        let urls = || gets.iter().map(|get| &get.url);
         let mut machine = self.machine();
         let results: Vec<_> =
-            urls.iter().map(|url| machine.point(Purpose::Other, format_args!("{url}"))).collect();
+            urls().map(|url| machine.point(Purpose::Other, format_args!("{url}"))).collect();
         if machine.is_dead {
-            return (0..urls.len()).for_each(|index| deliver(index, Err(Code::GatewayUnreachable)));
+            return (0..gets.len()).for_each(|index| deliver(index, Err(Code::GatewayUnreachable)));
         }
         // The world answers in order.
         let replies = Mutex::new(Vec::new());
         self.world.get_all(gets, budget, &|_, reply| replies.lock().unwrap().push(reply));
         let mut replies = replies.into_inner().unwrap();
-        for ((reply, result), url) in replies.iter_mut().zip(results).zip(urls) {
+        for ((reply, result), url) in replies.iter_mut().zip(results).zip(urls()) {
             if result != CallResult::Works {
                 *reply = Err(Code::GatewayUnreachable);
             }
@@ -287,23 +286,25 @@ impl Reads for Rig {
                 machine.note(format_args!("  GET {url:.100} -> {status:?}"));
             }
         }
-        machine.check(&self.world.lock(), |checker, scene| checker.replies(urls, &replies, scene));
+        let world = self.world.lock();
+        let (witness, sight) = machine.watch(&world);
+        witness.on_replies(gets, &replies, sight);
         replies.into_iter().enumerate().for_each(|(index, reply)| deliver(index, reply));
     }
 }
 
-impl Commands for Rig {
+impl<W: Witness> Commands for Rig<W> {
     fn connect(&self, base: &str) -> Box<dyn Connection + '_> {
         Box::new(RigConnection { rig: self, inner: self.world.connect(base) })
     }
 }
 
-struct RigConnection<'a> {
-    rig: &'a Rig,
+struct RigConnection<'a, W> {
+    rig: &'a Rig<W>,
     inner: Box<dyn Connection + 'a>,
 }
 
-impl Connection for RigConnection<'_> {
+impl<W: Witness> Connection for RigConnection<'_, W> {
     fn check_open(&mut self) -> Result<(), Code> {
         match self.rig.machine().point(Purpose::Other, format_args!("open the tunnel")) {
             CallResult::Works => self.inner.check_open(),
@@ -317,19 +318,26 @@ impl Connection for RigConnection<'_> {
         if machine.is_dead {
             return Err(Code::GatewayUnreachable);
         }
-        let post = machine.check(&world.lock(), |checker, scene| checker.command(url, scene));
+        {
+            let world = world.lock();
+            let (witness, sight) = machine.watch(&world);
+            witness.on_command(url, sight);
+        }
         let reply = match result {
             CallResult::Works => self.inner.post(url),
             CallResult::Fails => Err(Code::GatewayUnreachable),
             CallResult::WorksAndFails => self.inner.post(url).and(Err(Code::GatewayUnreachable)),
         };
         machine.note(format_args!("  POST {url} -> {:?}", reply.as_ref().map(|it| it.status)));
-        machine.checker.answered(&post, reply.as_ref().ok(), &world.lock());
+        machine.witness.on_answer(reply.as_ref().ok(), &world.lock());
+        if let Some(interruption) = machine.during_command.take() {
+            machine.interrupt(interruption);
+        }
         reply
     }
 }
 
-impl Clock for Rig {
+impl<W: Witness> Clock for Rig<W> {
     fn now(&self) -> Timestamp {
         let skew = self.machine().skew;
         self.world.now() + skew

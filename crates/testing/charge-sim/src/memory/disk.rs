@@ -7,69 +7,80 @@ use charge_types::{Code, Result};
 use gate_store::Placement;
 use serde_json::Value;
 
-pub(crate) const STATE: &str = "charge-state-";
-pub(crate) const NOTICE: &str = "charge-notice-";
+/// How a charge record's name starts.
+pub const STATE: &str = "charge-state-";
+/// How a notice record's name starts.
+pub const NOTICE: &str = "charge-notice-";
 
-pub(crate) fn is_gate(name: &str) -> bool {
+/// Whether a name is of either kind.
+pub fn is_gate(name: &str) -> bool {
     name.starts_with(STATE) || name.starts_with(NOTICE)
 }
 
 /// A file's bytes, and their JSON or null.
-pub(crate) struct StoredFile {
-    pub(crate) bytes: Vec<u8>,
-    pub(crate) json: Value,
+pub struct StoredFile {
+    /// As written.
+    pub bytes: Vec<u8>,
+    /// As parsed.
+    pub json: Value,
 }
 
 /// The files under their names.
 #[derive(Clone, Default)]
-pub(crate) struct View(pub(crate) BTreeMap<String, Arc<StoredFile>>);
+pub struct View(pub BTreeMap<String, Arc<StoredFile>>);
 
 impl View {
     /// A file's JSON, or null.
-    pub(crate) fn json(&self, name: &str) -> &Value {
+    pub fn json(&self, name: &str) -> &Value {
         self.0.get(name).map_or(&Value::Null, |file| &file.json)
     }
 
     /// One car's charge records, of every epoch.
-    pub(crate) fn records<'a>(&'a self, vin: &str) -> impl Iterator<Item = &'a Value> {
+    pub fn records<'a>(&'a self, vin: &str) -> impl Iterator<Item = &'a Value> {
         let from_first = self.0.range(STATE.to_owned()..);
         let records = from_first.take_while(|(name, _)| name.starts_with(STATE));
         records.map(|(_, file)| &file.json).filter(move |record| record["vin"] == vin)
     }
 
     /// One car's charge record of one epoch, or null.
-    pub(crate) fn record(&self, vin: &str, epoch: &str) -> &Value {
+    pub fn record(&self, vin: &str, epoch: &str) -> &Value {
         self.records(vin).find(|record| record["enrollment_id"] == epoch).unwrap_or(&Value::Null)
     }
 }
 
 /// What a read finds in a damaged file's place, until it is repaired.
 #[derive(Clone)]
-pub(crate) enum Damage {
+pub enum Damage {
+    /// An error.
     Unreadable,
+    /// Other bytes.
     Bytes(Vec<u8>),
 }
 
+/// The store.
 #[derive(Clone, Default)]
-pub(crate) struct MemoryDisk {
+pub struct MemoryDisk {
     /// What a running process sees.
-    pub(crate) volatile: View,
+    pub volatile: View,
     /// What is sure to survive a power cut.
-    pub(crate) durable: View,
-    pub(crate) damaged: BTreeMap<String, Damage>,
-    pub(crate) is_full: bool,
+    pub durable: View,
+    /// The files that do not read as they were written.
+    pub damaged: BTreeMap<String, Damage>,
+    /// Whether nothing more can be written.
+    pub is_full: bool,
     unsynced: Vec<(String, Arc<StoredFile>)>,
     staged: BTreeMap<String, Arc<StoredFile>>,
     temporaries: u64,
 }
 
 impl MemoryDisk {
-    pub(crate) fn names(&self) -> Vec<String> {
+    /// Every name in the directory.
+    pub fn names(&self) -> Vec<String> {
         let strays = self.damaged.keys().filter(|name| !self.volatile.0.contains_key(*name));
         self.volatile.0.keys().chain(strays).chain(self.staged.keys()).cloned().collect()
     }
 
-    pub(crate) fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
+    pub(super) fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         match self.damaged.get(name) {
             Some(Damage::Unreadable) => Err(Code::StoreUnavailable.at(name)),
             Some(Damage::Bytes(bytes)) => Ok(Some(bytes.clone())),
@@ -77,7 +88,7 @@ impl MemoryDisk {
         }
     }
 
-    pub(crate) fn stage(&mut self, bytes: &[u8]) -> Result<String> {
+    pub(super) fn stage(&mut self, bytes: &[u8]) -> Result<String> {
         if self.is_full {
             return Err(Code::StoreUnavailable.at("no storage space"));
         }
@@ -89,7 +100,7 @@ impl MemoryDisk {
     }
 
     /// The file that a rename would put in place, unless the rename would fail.
-    pub(crate) fn placeable(
+    pub(super) fn placeable(
         &self,
         staged: &str,
         name: &str,
@@ -102,33 +113,34 @@ impl MemoryDisk {
         self.staged.get(staged).cloned().ok_or_else(|| Code::StoreUnsafe.at(staged))
     }
 
-    pub(crate) fn rename(&mut self, staged: &str, name: &str) {
+    pub(super) fn rename(&mut self, staged: &str, name: &str) {
         let file = self.staged.remove(staged).expect("a placeable file");
         self.volatile.0.insert(name.to_owned(), file.clone());
         self.unsynced.push((name.to_owned(), file));
     }
 
-    pub(crate) fn discard(&mut self, staged: &str) {
+    pub(super) fn discard(&mut self, staged: &str) {
         self.staged.remove(staged);
     }
 
-    pub(crate) fn sync(&mut self) {
+    pub(super) fn sync(&mut self) {
         self.durable.0.extend(self.unsynced.drain(..));
     }
 
     /// Keeps the unsynced renames whose bits are set in `kept`, oldest first, and drops the rest.
-    pub(crate) fn cut_power(&mut self, kept: u32) {
+    pub fn cut_power(&mut self, kept: u32) {
         let renames = self.unsynced.drain(..).zip(0..);
         let survivors = renames.filter(|(_, nth)| kept.rotate_right(*nth) & 1 == 1);
         self.durable.0.extend(survivors.map(|(rename, _)| rename));
         self.volatile = self.durable.clone();
     }
 
-    pub(crate) fn temporary_files(&self) -> usize {
+    pub(super) fn temporary_files(&self) -> usize {
         self.staged.len()
     }
 
-    pub(crate) fn unsynced_renames(&self) -> usize {
+    /// How many renames a power cut could undo.
+    pub fn unsynced_renames(&self) -> usize {
         self.unsynced.len()
     }
 }
