@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use charge_mornings::{Logs, Score, Trial, simulate_household};
+use charge_mornings::{Bar, Logs, Score, Trial, simulate_household};
 use clap::Parser;
 
 /// Judges calendar charging by the morning, in simulated households.
@@ -22,11 +22,20 @@ struct Options {
     /// The folder whose drives/ has the real logs [default: generate the driving]
     #[arg(long, env = "CHARGE_TEST_DATA", value_name = "FOLDER")]
     data: Option<PathBuf>,
-    /// Put a second car's drives in every calendar, with no mapping for them
+    /// Run all of an evening's polls, even those that meet nothing new
     #[arg(long)]
-    second_car: bool,
-    /// List each silently short morning, false alarm and needless stop
+    every_poll: bool,
+    /// Fail above this many surprises in a household-year
+    #[arg(long, value_name = "N", default_value_t = Bar::default().surprises)]
+    most_surprises: f64,
+    /// Fail above this many false alarms in a household-year
+    #[arg(long, value_name = "N", default_value_t = Bar::default().false_alarms)]
+    most_false_alarms: f64,
+    /// Print one JSON object
     #[arg(long)]
+    json: bool,
+    /// List each surprise, false alarm and needless stop
+    #[arg(long, conflicts_with = "json")]
     findings: bool,
 }
 
@@ -36,8 +45,8 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let trial = Trial {
         days: 365,
         logs: &logs,
-        has_second_car: options.second_car,
         poll: &charge_workflow::poll,
+        runs_every_poll: options.every_poll,
     };
     let seeds = Mutex::new(options.seed..options.seed + options.years);
     let next_seed = || seeds.lock().ok()?.next();
@@ -55,8 +64,13 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         score.findings.sort();
         score.findings.iter().for_each(|finding| println!("{finding}"));
     }
-    println!("{score}That took {:.0?}.", started.elapsed());
-    let failures = score.failures();
+    if options.json {
+        println!("{}", score.to_json());
+    } else {
+        println!("{score}That took {:.0?}.", started.elapsed());
+    }
+    let bar = Bar { surprises: options.most_surprises, false_alarms: options.most_false_alarms };
+    let failures = score.failures(bar);
     failures.iter().for_each(|failure| eprintln!("Failed: {failure}. --findings says where."));
     Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

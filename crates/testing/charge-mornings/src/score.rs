@@ -1,76 +1,131 @@
 //! The judge's verdicts, added up.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-/// How a morning went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    /// The car had enough for the day's driving and the reserve.
-    Ready,
-    /// It was as full as it can be, and the owner was told to plan stops for the rest.
-    FullAndToldToStop,
-    /// It was short, and the owner was told the evening before, by a line that fits the cause.
-    Warned,
-    /// It was charged for the forecast with its margin, and the day took more than that.
-    BeyondTheMargin,
-    /// The contract left no way to raise the limit or to tell the owner.
-    Excused(Excuse),
-    /// None of these.
-    SilentlyShort,
+/// The most that a household-year may have, on average, in a run that passes.
+#[derive(Clone, Copy, Debug)]
+pub struct Bar {
+    /// On trips that were in the calendar by bedtime.
+    pub surprises: f64,
+    /// Line by line.
+    pub false_alarms: f64,
 }
 
-/// A reason that the contract itself gives.
+impl Default for Bar {
+    fn default() -> Self {
+        Self { surprises: 2.0, false_alarms: 2.0 }
+    }
+}
+
+/// A way to look after a household's cars.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Excuse {
-    /// Only blocks are drives, and none showed or implied this driving.
+pub enum Strategy {
+    /// The daily limit, and an owner who never changes it for a trip.
+    None,
+    /// A limit of 100%.
+    AlwaysFull,
+    /// The poll under test.
+    Product,
+    /// The best that the contract allows, for one who knows the future.
+    Ideal,
+}
+
+/// Why a morning was a surprise. None of these excuses it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    /// The trip was never in the calendar.
     NoBlock,
-    /// Only the evening plans, and the trip was booked after its last poll.
-    BookedTooLate,
-    /// Only the evening plans, and after its last poll the supply or the slider changed, or the car
-    /// made a drive that had no block.
-    ChangedOvernight,
-    /// There is one notice a day, and it had been rightly sent before the trouble arose.
-    NoticeAlreadySent,
-    /// A notice that the host fails to deliver is never sent again.
-    NoticeLost,
-    /// No poll could run or reach the outbox at the end of the evening.
-    HostDown,
-    /// A car that waits for its schedule has no forecast unless its power is enrolled.
-    PowerUnknown,
+    /// It was put there after bedtime.
+    BookedAfterBedtime,
+    /// The car that made it is not enrolled.
+    SecondCar,
+    /// One of its blocks was missing, or named the wrong place.
+    FaultyBlocks,
+    /// The host or a provider was down, or the notice was lost.
+    Outage,
+    /// The supply, the limit or the plans changed after the notice or the evening's last poll.
+    ChangedAfterTheNotice,
+    /// The trip took more than was forecast, with the margin.
+    TripTookMore,
+    /// The car spent the night unplugged.
+    Unplugged,
+    /// It had not reached its limit.
+    ChargedTooSlowly,
+    /// None of these.
+    Other,
 }
 
-/// What a notice that asked something of the owner was worth.
+impl Cause {
+    /// Whether the trip was in the calendar by bedtime.
+    pub fn was_in_the_calendar(self) -> bool {
+        !matches!(self, Self::NoBlock | Self::BookedAfterBedtime)
+    }
+}
+
+/// What was wrong with a line of a notice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Alarm {
-    /// It was true, and mattered.
-    Needed,
-    /// It was true, but only the margin was at stake, or the car turned out to have enough.
-    Cautious,
-    /// It truly said that charging was stopped, and that a schedule unknown to the car's API might
-    /// be why. That was why.
-    HiddenSchedule,
-    /// It was untrue, or about a trip that this car was never to make, or about passing trouble.
-    False,
+pub enum Falsehood {
+    /// The car was not as it said, or it could not be understood.
+    Untrue,
+    /// It was about a trip that this car was never to make.
+    NoSuchTrip,
+    /// The car would have had enough even by a prudent forecast.
+    Needless,
+    /// The trouble was over before the evening was.
+    PassingTrouble,
+    /// A charge, a need, a distance, a time, a limit or the number of stops was off.
+    WrongFigure,
 }
 
-/// What the judge saw in one household or many.
+/// How the mornings went under one strategy.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mornings {
+    /// Every day on which a car set out.
+    pub departures: u32,
+    /// Those with 95% or more.
+    pub nearly_full: u32,
+    /// Those on which the daily limit would not have got it home above its reserve.
+    pub hard: u32,
+    /// The hard ones on which its charge did.
+    pub hard_and_ready: u32,
+    /// The notices that the owner got.
+    pub notices: u32,
+}
+
+impl Mornings {
+    /// The share of the hard mornings that were ready.
+    pub fn ready_percent(&self) -> f64 {
+        f64::from(self.hard_and_ready) * 100.0 / f64::from(self.hard)
+    }
+}
+
+/// What the judge saw in one household or many. All but `mornings` is about the product.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Score {
     /// The days that were judged.
-    pub days: f64,
-    /// The mornings on which the daily limit would not have been enough.
-    pub hard_mornings: BTreeMap<Verdict, u32>,
-    /// The other mornings on which the car was short, as when it was left unplugged.
-    pub other_short_mornings: BTreeMap<Verdict, u32>,
-    /// Every notice.
-    pub notices: u32,
-    /// Those that asked something of the owner.
-    pub alarms: BTreeMap<Alarm, u32>,
+    pub days: u32,
+    /// The polls that made a request.
+    pub polls: u32,
+    /// The same households under each strategy.
+    pub mornings: BTreeMap<Strategy, Mornings>,
+    /// Short mornings whose departure charge and stops the notice gave.
+    pub told_the_figures: u32,
+    /// Short mornings on which the owner had not done what the notice asked.
+    pub left_undone: u32,
+    /// Every other short morning.
+    pub surprises: BTreeMap<Cause, u32>,
+    /// Days that began and ended at a hotel, with enough for that but not for the way home too.
+    pub hotel_days_short_of_home: u32,
+    /// The lines of all notices.
+    pub lines: u32,
+    /// The false ones.
+    pub false_alarms: BTreeMap<Falsehood, u32>,
+    /// Those about a car that was waiting for a schedule which it does not report.
+    pub hidden_schedule_lines: u32,
+    /// The days that were judged in homes with such a schedule.
+    pub hidden_schedule_days: u32,
     /// The evenings with a raise.
     pub raises: u32,
-    /// Those before a day for which the daily limit would have done.
-    pub needless_raises: u32,
     /// The points that raised cars left with, above both their need and their daily limit.
     pub points_beyond_need: f64,
     /// The time that a limit was left raised on a car at home with no long trip in sight.
@@ -81,23 +136,39 @@ pub struct Score {
     pub needless_stops: u32,
     /// The time that it was stopped.
     pub days_stopped: f64,
-    /// A line about each silently short morning, false alarm and needless stop.
+    /// A line about each surprise, false alarm and needless stop.
     pub findings: Vec<String>,
 }
 
 impl Score {
+    pub(crate) fn of(&mut self, strategy: Strategy) -> &mut Mornings {
+        self.mornings.entry(strategy).or_default()
+    }
+
     /// Adds another household's.
     pub fn add(&mut self, other: Self) {
         fn merge<K: Ord>(sum: &mut BTreeMap<K, u32>, more: BTreeMap<K, u32>) {
             more.into_iter().for_each(|(key, count)| *sum.entry(key).or_default() += count);
         }
-        merge(&mut self.hard_mornings, other.hard_mornings);
-        merge(&mut self.other_short_mornings, other.other_short_mornings);
-        merge(&mut self.alarms, other.alarms);
+        for (strategy, more) in other.mornings {
+            let sum = self.of(strategy);
+            sum.departures += more.departures;
+            sum.nearly_full += more.nearly_full;
+            sum.hard += more.hard;
+            sum.hard_and_ready += more.hard_and_ready;
+            sum.notices += more.notices;
+        }
+        merge(&mut self.surprises, other.surprises);
+        merge(&mut self.false_alarms, other.false_alarms);
         self.days += other.days;
-        self.notices += other.notices;
+        self.polls += other.polls;
+        self.told_the_figures += other.told_the_figures;
+        self.left_undone += other.left_undone;
+        self.hotel_days_short_of_home += other.hotel_days_short_of_home;
+        self.lines += other.lines;
+        self.hidden_schedule_lines += other.hidden_schedule_lines;
+        self.hidden_schedule_days += other.hidden_schedule_days;
         self.raises += other.raises;
-        self.needless_raises += other.needless_raises;
         self.points_beyond_need += other.points_beyond_need;
         self.days_left_raised += other.days_left_raised;
         self.stops += other.stops;
@@ -106,79 +177,42 @@ impl Score {
         self.findings.extend(other.findings);
     }
 
-    /// The mornings of any kind that had a verdict.
-    pub fn mornings(&self, verdict: Verdict) -> u32 {
-        [&self.hard_mornings, &self.other_short_mornings]
-            .iter()
-            .filter_map(|it| it.get(&verdict))
-            .sum()
+    /// The surprises in a household-year, on trips that were in the calendar by bedtime.
+    pub fn surprises_per_year(&self) -> f64 {
+        let counts = self.surprises.iter().filter(|(cause, _)| cause.was_in_the_calendar());
+        self.yearly(counts.map(|(_, count)| count).sum::<u32>())
     }
 
-    /// The alarms of one kind.
-    pub fn alarms(&self, kind: Alarm) -> u32 {
-        self.alarms.get(&kind).copied().unwrap_or(0)
+    /// The same on all trips.
+    pub fn all_surprises_per_year(&self) -> f64 {
+        self.yearly(self.surprises.values().sum::<u32>())
+    }
+
+    /// The false lines in a household-year.
+    pub fn false_alarms_per_year(&self) -> f64 {
+        self.yearly(self.false_alarms.values().sum::<u32>())
     }
 
     /// Why these households were not well served. It is empty when they were.
-    pub fn failures(&self) -> Vec<&'static str> {
+    pub fn failures(&self, bar: Bar) -> Vec<&'static str> {
+        let raises = f64::from(self.raises);
         [
-            (self.mornings(Verdict::SilentlyShort) > 0, "a morning was silently short"),
-            (
-                self.yearly(self.alarms(Alarm::False)) >= 1.0,
-                "there is a false alarm a year, or more",
-            ),
+            (self.polls == 0, "no poll ran"),
+            (self.surprises_per_year() > bar.surprises, "there are too many surprises"),
+            (self.false_alarms_per_year() > bar.false_alarms, "there are too many false alarms"),
             (self.needless_stops > 0, "the automation stopped without need"),
             (
-                self.days_left_raised > 0.25 * f64::from(self.raises),
+                self.days_left_raised > 0.25 * raises,
                 "limits are left raised for over six hours a raise",
             ),
-            (
-                self.points_beyond_need > 15.0 * f64::from(self.raises),
-                "raises are over 15 points too high",
-            ),
+            (self.points_beyond_need > 15.0 * raises, "raises are over 15 points too high"),
         ]
         .into_iter()
         .filter_map(|(has_failed, why)| has_failed.then_some(why))
         .collect()
     }
 
-    fn yearly(&self, count: impl Into<f64>) -> f64 {
-        count.into() * 365.0 / self.days
-    }
-}
-
-impl fmt::Display for Score {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Household-years: {:.0}", self.days / 365.0)?;
-        for (heading, mornings) in [
-            ("Mornings on which the daily limit would not have been enough", &self.hard_mornings),
-            ("Other mornings on which the car was short", &self.other_short_mornings),
-        ] {
-            let total: u32 = mornings.values().sum();
-            writeln!(f, "{heading}: {total}")?;
-            for (verdict, count) in mornings {
-                let share = f64::from(*count) * 100.0 / f64::from(total);
-                writeln!(f, "{count:>10} {share:>6.2}%  {verdict:?}")?;
-            }
-        }
-        writeln!(f, "In a household-year:")?;
-        let alarms = self
-            .alarms
-            .iter()
-            .map(|(kind, count)| (f64::from(*count), format!("alarms: {kind:?}")));
-        let others = [
-            (self.notices.into(), "notices"),
-            (self.raises.into(), "evenings with a raise"),
-            (self.needless_raises.into(), "of those needless"),
-            (self.days_left_raised, "days left raised"),
-            (self.stops.into(), "stops"),
-            (self.needless_stops.into(), "of those needless"),
-            (self.days_stopped, "days stopped"),
-        ];
-        for (count, name) in alarms.chain(others.map(|(count, name)| (count, name.to_owned()))) {
-            writeln!(f, "{:>10.2}  {name}", self.yearly(count))?;
-        }
-        let beyond = self.points_beyond_need / f64::from(self.raises);
-        writeln!(f, "Points charged beyond need, for each raise: {beyond:.1}")
+    pub(crate) fn yearly(&self, count: impl Into<f64>) -> f64 {
+        count.into() * 365.0 / f64::from(self.days)
     }
 }

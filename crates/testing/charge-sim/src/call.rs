@@ -1,5 +1,7 @@
 //! One request, taken apart.
 
+use serde_json::Value;
+
 pub(crate) struct Call {
     pub(crate) method: String,
     pub(crate) host: String,
@@ -27,4 +29,9 @@ impl Call {
             self.query.iter().map(|(key, value)| format!("{key}={value}")).collect();
         format!("{} {}{}?{}", self.method, self.host, self.path, query.join("&"))
     }
+}
+
+/// A reply's body. This is much quicker than `to_string`, which goes through a formatter.
+pub(crate) fn text(body: &Value) -> String {
+    serde_json::to_string(body).unwrap()
 }

@@ -5,6 +5,7 @@ use chrono::TimeDelta;
 use serde_json::Value;
 
 use crate::Spot;
+use crate::drives::HistoryRow;
 use crate::maps::SPEED_KMH;
 
 const FALLS_ASLEEP_AFTER: TimeDelta = TimeDelta::minutes(30);
@@ -147,7 +148,7 @@ pub struct Car {
     pub charges: Option<Vec<LoggedCharge>>,
     /// The old state that the cache keeps, and when it expires.
     pub(crate) lagging: Option<(Value, Timestamp)>,
-    pub(crate) history: Vec<LoggedDrive>,
+    pub(crate) history: Vec<HistoryRow>,
 }
 
 impl Car {
@@ -216,7 +217,7 @@ impl Car {
 
     /// Adds any row to its history.
     pub fn log(&mut self, drive: LoggedDrive) {
-        self.history.push(drive);
+        self.history.push(HistoryRow::new(drive));
     }
 
     /// Empties its history.

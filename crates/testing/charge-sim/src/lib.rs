@@ -11,6 +11,7 @@ mod calendar;
 mod call;
 mod car;
 mod charges;
+mod drives;
 mod fault;
 mod host;
 mod maps;

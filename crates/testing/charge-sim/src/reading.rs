@@ -48,6 +48,7 @@ const PHRASES: &[(&str, Said)] = &[
     ("Запланируйте", Said::Stops),
     ("ыставьте лимит", Said::SetLimit),
     ("сработала ли моя команда", Said::CheckLimit),
+    ("Моя команда поднять", Said::CheckLimit),
     ("не пришёл ответ", Said::CheckLimit),
     ("этого пока не подтвердила", Said::CheckLimit),
     ("Не удалось рассчитать", Said::Unplanned),

@@ -4,25 +4,28 @@ use charge_types::Timestamp;
 use chrono::TimeDelta;
 use serde_json::{Value, json};
 
-use crate::call::Call;
-use crate::{Car, LoggedDrive, PROSE, Plug, Wiring};
+use crate::call::{Call, text};
+use crate::{Car, PROSE, Plug, Wiring};
 
-const KM_PER_MILE: f64 = 1.609_344;
-
-pub(crate) fn answer(cars: &mut [Car], now: Timestamp, call: &Call) -> (u16, Value) {
+pub(crate) fn answer(cars: &mut [Car], now: Timestamp, call: &Call) -> (u16, String) {
     if call.path == "/vehicles" {
-        let row = |car: &Car| json!({ "vin": car.vin, "is_active": car.is_active, "last_state": state(car, now) });
-        return (200, json!({ "results": cars.iter().map(row).collect::<Vec<_>>() }));
+        let row = |car: &Car| {
+            let mut row = json!({ "vin": car.vin, "is_active": car.is_active });
+            row["last_state"] = state(car, now);
+            row
+        };
+        return (
+            200,
+            text(&Value::from_iter([("results", Value::from_iter(cars.iter().map(row)))])),
+        );
     }
     let (vin, route) = call.path[1..].split_once('/').unwrap_or_default();
     let Some(car) = cars.iter_mut().find(|car| car.vin == vin) else {
-        return (404, json!({ "error": PROSE }));
+        return (404, text(&json!({ "error": PROSE })));
     };
-    let seconds = |name| call.query(name).and_then(|text| text.parse::<i64>().ok());
-    let in_range = |at: Timestamp| {
-        (seconds("from").unwrap_or(i64::MIN)..=seconds("to").unwrap_or(i64::MAX))
-            .contains(&at.timestamp())
-    };
+    let seconds = |name| call.query(name).and_then(|it| it.parse::<i64>().ok());
+    let span = seconds("from").unwrap_or(i64::MIN)..=seconds("to").unwrap_or(i64::MAX);
+    let in_range = |at: Timestamp| span.contains(&at.timestamp());
     let body = match route {
         "state" => state(car, now),
         "status" => {
@@ -42,9 +45,8 @@ pub(crate) fn answer(cars: &mut [Car], now: Timestamp, call: &Call) -> (u16, Val
             json!({ "results": dates.into_iter().filter(|at| in_range(*at)).map(point).collect::<Vec<_>>() })
         }
         "drives" => {
-            let unit = if call.query("distance_format") == Some("km") { 1.0 } else { KM_PER_MILE };
-            let drives = car.history.iter().rev().filter(|logged| in_range(logged.start));
-            json!({ "results": drives.map(|logged| drive(logged, unit)).collect::<Vec<_>>() })
+            let in_km = call.query("distance_format") == Some("km");
+            return (200, crate::drives::list(&car.history, in_range, in_km));
         }
         "consumption_since_charge" => json!({
             "last_charge_at": (now - TimeDelta::hours(1)).timestamp(),
@@ -54,36 +56,20 @@ pub(crate) fn answer(cars: &mut [Car], now: Timestamp, call: &Call) -> (u16, Val
         }),
         "charges" => crate::charges::list(car, now),
         "command/set_charge_limit" => set_charge_limit(car, call, now),
-        _ => return (404, json!({ "error": PROSE })),
+        _ => return (404, text(&json!({ "error": PROSE }))),
     };
-    (200, body)
+    (200, text(&body))
 }
 
 fn set_charge_limit(car: &mut Car, call: &Call, now: Timestamp) -> Value {
     // A percent that is passed wrongly is reported as a success, and sets 50.
-    let percent = call.query("percent").and_then(|text| text.parse().ok()).unwrap_or(50);
+    let percent = call.query("percent").and_then(|it| it.parse().ok()).unwrap_or(50);
     if percent == car.limit {
         return json!({ "result": false, "reason": "already_set" });
     }
     car.lagging = Some((state(car, now), now + car.cache_lag));
     car.set_limit(percent, now);
     json!({ "result": true })
-}
-
-fn drive(logged: &LoggedDrive, km_per_unit: f64) -> Value {
-    json!({
-        "id": logged.start.timestamp(),
-        "started_at": logged.start.timestamp(),
-        "ended_at": logged.end.timestamp(),
-        "starting_location": PROSE,
-        "ending_saved_location": logged.ends_at_home.then_some("Home"),
-        "average_outside_temperature": logged.outside,
-        "rated_range_used": logged.kwh / 0.32,
-        "odometer_distance": logged.km / km_per_unit,
-        "energy_used": logged.kwh,
-        "starting_battery": logged.levels.map(|[start, _]| start),
-        "ending_battery": logged.levels.map(|[_, end]| end),
-    })
 }
 
 pub(crate) fn state(car: &Car, now: Timestamp) -> Value {

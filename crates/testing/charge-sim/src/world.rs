@@ -8,7 +8,7 @@ use charge_types::{HomeZone, Timestamp};
 use chrono::TimeDelta;
 
 use crate::audit::Audit;
-use crate::call::Call;
+use crate::call::{Call, text};
 use crate::{
     Car, Drive, Event, HALF_AN_EMOJI, HOME, Presence, StoreView, TunnelFault, Watcher, calendar,
     fault, maps, tessie,
@@ -159,7 +159,7 @@ impl World {
         self.events.iter_mut().for_each(|event| event.shift(-by));
         for car in &mut self.cars {
             (car.busy_at, car.lagging) = (car.busy_at - by, None);
-            car.history.iter_mut().for_each(|it| (it.start, it.end) = (it.start - by, it.end - by));
+            car.history.iter_mut().for_each(|row| row.move_back(by));
         }
         self.audit.forget_notices();
     }
@@ -284,20 +284,27 @@ impl World {
                 Act::Header(..) | Act::Patch(_) | Act::LoseReply => {}
             }
         }
+        let as_text = |(status, body)| (status, text(&body));
         let (status, mut body) = match call.host.as_str() {
-            "www.googleapis.com" => calendar::answer(&self.events, self.page_size, &call),
-            "maps.googleapis.com" => maps::answer(&call),
+            "www.googleapis.com" => as_text(calendar::answer(&self.events, self.page_size, &call)),
+            "maps.googleapis.com" => as_text(maps::answer(&call)),
             "api.tessie.com" => tessie::answer(&mut self.cars, self.now, &call),
             other => panic!("a request to {other}"),
         };
         for act in &acts {
             match act {
-                Act::Patch(change) => change(&mut body),
+                Act::Patch(change) => {
+                    let mut json = serde_json::from_str(&body).unwrap();
+                    change(&mut json);
+                    body = text(&json);
+                }
                 Act::LoseReply => return (delay, Wire::Closed),
                 _ => {}
             }
         }
-        let body = body.to_string().replace(HALF_AN_EMOJI, r"\ud83d");
+        if body.contains(HALF_AN_EMOJI) {
+            body = body.replace(HALF_AN_EMOJI, r"\ud83d");
+        }
         (delay, self.reply(status, body.into(), &acts))
     }
 }

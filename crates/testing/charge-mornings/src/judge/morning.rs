@@ -1,153 +1,128 @@
 //! The verdict on a car as it sets out.
 
-use charge_sim::{Car, Plug, Said};
-use charge_types::Timestamp;
-use chrono::{TimeDelta, Timelike};
+use charge_sim::Said;
+use chrono::TimeDelta;
 
-use super::{Evening, Judge, Outing};
-use crate::habits::Schedule;
-use crate::score::{Excuse, Verdict};
+use super::yardstick::Course;
+use super::{Evening, Judge, TOLERANCE};
+use crate::car::{Cable, Departure};
+use crate::life::{CarLife, Outing};
+use crate::notice::Line;
+use crate::score::Cause;
+use crate::year::QUARTER;
 
-/// A car reports whole points.
-const ROUNDING: f64 = 1.0;
+/// An owner who leaves early goes to bed this long before, and any other at 22:00.
+const NIGHT: TimeDelta = TimeDelta::hours(8);
 
-/// Why a car is short.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Cause {
-    Unplugged,
-    NoPower,
-    NotCharging,
-    StillCharging,
-    LimitTooLow,
-    TooFarForOneCharge,
-}
-
-impl Cause {
-    fn of(car: &Car, need: f64) -> Vec<Self> {
-        let (reachable, limit) = ((need + f64::from(car.hidden)).min(100.0), f64::from(car.limit));
-        let is_at_limit = car.level + ROUNDING >= limit.min(reachable);
-        let supply = match car.plug {
-            Plug::Out if car.level + ROUNDING < reachable => Some(Self::Unplugged),
-            _ if is_at_limit => None,
-            Plug::NoPower => Some(Self::NoPower),
-            Plug::Stopped | Plug::Scheduled => Some(Self::NotCharging),
-            Plug::In | Plug::Out => Some(Self::StillCharging),
-        };
-        let limit =
-            (car.plug != Plug::Out && limit + ROUNDING < reachable).then_some(Self::LimitTooLow);
-        let too_far = (need + f64::from(car.hidden) > 100.0).then_some(Self::TooFarForOneCharge);
-        [supply, limit, too_far].into_iter().flatten().collect()
-    }
-
-    fn fitting_lines(self) -> &'static [Said] {
-        match self {
-            Self::Unplugged => &[Said::PlugIn],
-            Self::NoPower => &[Said::NoPower],
-            // An owner who was asked to plug in and did so late, or into a schedule, was warned.
-            Self::NotCharging => &[Said::StartCharging, Said::PlugIn],
-            Self::StillCharging => {
-                &[Said::TooLittle, Said::StartCharging, Said::PlugIn, Said::NoPower]
-            }
-            Self::LimitTooLow => &[Said::SetLimit, Said::CheckLimit, Said::PlugInTonight],
-            Self::TooFarForOneCharge => &[Said::Stops],
+impl Judge<'_> {
+    pub(crate) fn morning(&mut self, car: usize, departure: Departure) {
+        let (life, eve) = (self.life, departure.day - 1);
+        let (own, evening) = (&life.cars[car], self.evenings.remove(&eve).unwrap_or_default());
+        let outing = &own.outings[&departure.day];
+        let trip = self.yardstick.real(own, outing.trip());
+        if car == 0 && evening.was_raised {
+            let enough = trip.need().max(life.habits.daily_limit.into());
+            self.score.points_beyond_need += (departure.usable - enough).max(0.0);
         }
-    }
-}
-
-impl Judge {
-    pub(crate) fn morning(&mut self, day: usize, car: &Car, now: Timestamp) {
-        self.last_morning = day;
-        if day < self.first_day {
-            return;
-        }
-        let (outing, evening) =
-            (&self.outings[&day], self.evenings.remove(&(day - 1)).unwrap_or_default());
-        let (need, usable) = (self.yardstick.need(outing.kwh()), car.level - f64::from(car.hidden));
-        let causes = Cause::of(car, need);
-        let verdict = if usable + ROUNDING >= need {
-            Verdict::Ready
-        } else {
-            self.verdict_on_short(day, outing, &evening, car, &causes)
-        };
-        if evening.was_raised {
-            self.score.points_beyond_need +=
-                (usable - need.max(self.habits.daily_limit.into())).max(0.0);
-        }
-        if self.needs_more_than_daily_limit(day) {
-            *self.score.hard_mornings.entry(verdict).or_default() += 1;
-        } else if verdict != Verdict::Ready {
-            *self.score.other_short_mornings.entry(verdict).or_default() += 1;
-        }
-        if verdict == Verdict::SilentlyShort {
-            let (km, limit, notice) = (outing.shown_km, car.limit, &evening.notice);
-            let least = self.yardstick.least(day, km);
-            let what = format_args!(
-                "silently short: {usable:.0}% of {need:.0}% (a forecast: {least:.0}%) for {km:.0} km, limit {limit}%, {causes:?}, {notice:?}"
-            );
-            self.record_finding(now, what);
-        }
-    }
-
-    fn verdict_on_short(
-        &self,
-        day: usize,
-        outing: &Outing,
-        evening: &Evening,
-        car: &Car,
-        causes: &[Cause],
-    ) -> Verdict {
-        let fitting =
-            causes.iter().flat_map(|cause| cause.fitting_lines()).chain(&[Said::Unplanned]);
-        let said = evening.notice.as_ref().map(|notice| &notice.said);
-        if fitting.into_iter().any(|line| said.is_some_and(|said| said.contains(line))) {
-            let is_full = causes == [Cause::TooFarForOneCharge];
-            return if is_full { Verdict::FullAndToldToStop } else { Verdict::Warned };
-        }
-        let has_enough_as_shown =
-            car.level + ROUNDING >= self.yardstick.least(day, outing.shown_km);
-        if outing.shown_km < 1.0 || (has_enough_as_shown && !outing.is_all_shown()) {
-            return Verdict::Excused(Excuse::NoBlock);
-        }
-        match self.excuse(outing, evening, causes) {
-            Some(excuse) => Verdict::Excused(excuse),
-            None if has_enough_as_shown => Verdict::BeyondTheMargin,
-            None => Verdict::SilentlyShort,
-        }
-    }
-
-    fn excuse(&self, outing: &Outing, evening: &Evening, causes: &[Cause]) -> Option<Excuse> {
-        let is_last_of_the_day =
-            |at: &Timestamp| self.home.local(*at + TimeDelta::minutes(15)).hour() == 0;
-        let Some(last_poll) = evening.last_poll else { return Some(Excuse::HostDown) };
-        let news_at = outing.booked_at.max(self.surprised_at);
-        if !is_last_of_the_day(&last_poll)
-            && (news_at > last_poll || self.home.local(last_poll).hour() < 22)
+        let lines = evening.lines.get(&car).map_or(&[][..], Vec::as_slice);
+        let is_heeded = life.heeds_after[eve].is_some();
+        if trip.stops(departure.usable) == 0 {
+            self.count_day_at_a_hotel(own, outing, departure);
+        } else if gives_the_figures(lines, &trip, departure.usable) {
+            self.score.told_the_figures += 1;
+        } else if lines
+            .iter()
+            .any(|(line, is_sound)| *is_sound && is_left_undone(line, departure, is_heeded))
         {
-            return Some(Excuse::HostDown);
-        } else if outing.booked_at > last_poll {
-            return Some(Excuse::BookedTooLate);
-        } else if self.surprised_at > last_poll {
-            return Some(Excuse::ChangedOvernight);
+            self.score.left_undone += 1;
+        } else {
+            let cause = self.cause(car, outing, &trip, &evening, departure);
+            *self.score.surprises.entry(cause).or_default() += 1;
+            let Departure { usable, limit, cable, .. } = departure;
+            let (need, km, planned, habits) =
+                (trip.need(), trip.km, evening.planned_percent, life.habits);
+            let (kw, schedule, sentry) = (habits.charger.kw(), habits.schedule, own.battery.sentry);
+            let days =
+                1 + outing.way_home.last().map_or(0, |it| (it.end - outing.start()).num_days());
+            let read_at = evening.read_at.map(|at| life.home.local(at).time());
+            let told: Vec<_> = lines.iter().map(|(line, _)| &line.text).collect();
+            self.record_finding(outing.start(), format_args!(
+                "surprise, {cause:?}: {usable:.0}% of {need}% for {km:.0} km in {days} d, planned {planned:?}, limit {limit}%, {cable:?}, {kw:.1} kW, schedule {schedule:?}, Sentry {sentry:?}, told at {read_at:?} {told:?}"
+            ));
         }
-        // Raising takes no notice, so the notice's limits do not excuse a raise that was possible.
-        let is_working = !self.has_cause_to_stop && self.outage.end < last_poll;
-        let could_raise = is_working && evening.was_plugged_in && outing.is_routable;
-        if causes.first() == Some(&Cause::LimitTooLow) && could_raise {
-            return None;
-        }
-        let is_scheduled = matches!(self.habits.schedule, Schedule::Reported(_));
-        match &evening.notice {
-            None if evening.was_notice_lost => Some(Excuse::NoticeLost),
-            Some(notice) if !notice.was_false && notice.at < news_at.max(self.outage.start) => {
-                Some(Excuse::NoticeAlreadySent)
+        self.evenings.insert(eve, evening);
+    }
+
+    /// A day that begins and ends at a hotel is judged only that far, since the way home has a
+    /// morning and a notice of its own. This counts the ones that would be short of home.
+    fn count_day_at_a_hotel(&mut self, own: &CarLife, outing: &Outing, departure: Departure) {
+        let ahead = &own.legs[own.legs.partition_point(|leg| leg.start < outing.start())..];
+        let to_home = ahead.split_inclusive(|leg| leg.to.is_home()).next().unwrap_or_default();
+        let is_short = self.yardstick.real(own, to_home.iter()).stops(departure.usable) > 0;
+        self.score.hotel_days_short_of_home += u32::from(is_short);
+    }
+
+    /// The first of the causes that fits.
+    fn cause(
+        &self,
+        car: usize,
+        outing: &Outing,
+        trip: &Course,
+        evening: &Evening,
+        departure: Departure,
+    ) -> Cause {
+        let bedtime = self.life.hour_of(departure.day - 1, 22).min(outing.start() - NIGHT);
+        let midnight = self.life.hour_of(departure.day, 0);
+        let says = |said| {
+            evening.lines.get(&car).into_iter().flatten().any(|(line, _)| line.said.contains(&said))
+        };
+        let last_word = evening.read_at.or(evening.last_poll);
+        let has_what_was_planned =
+            evening.planned_percent.is_some_and(|it| departure.usable + 1.0 >= it.into());
+        let is_at_limit = departure.level + 1.0 >= departure.limit.into();
+        let was_host_down =
+            evening.read_at.is_none() && evening.last_poll.is_none_or(|at| at + QUARTER < midnight);
+        match outing.booked_at {
+            None => Cause::NoBlock,
+            Some(at) if at > bedtime => Cause::BookedAfterBedtime,
+            _ if car > 0 => Cause::SecondCar,
+            _ if outing.has_faulty_blocks => Cause::FaultyBlocks,
+            _ if was_host_down || evening.was_notice_lost || says(Said::Unplanned) => Cause::Outage,
+            _ if departure.disturbed_at > last_word && !has_what_was_planned => {
+                Cause::ChangedAfterTheNotice
             }
-            _ if is_scheduled
-                && !self.habits.is_power_enrolled
-                && causes.contains(&Cause::StillCharging) =>
+            Some(at) if Some(at) > last_word => Cause::ChangedAfterTheNotice,
+            _ if evening.planned_percent.is_some_and(|it| f64::from(it) < trip.need())
+                && (has_what_was_planned || is_at_limit) =>
             {
-                Some(Excuse::PowerUnknown)
+                Cause::TripTookMore
             }
-            _ => None,
+            _ if departure.cable == Cable::Out => Cause::Unplugged,
+            _ if !is_at_limit => Cause::ChargedTooSlowly,
+            _ => Cause::Other,
         }
     }
+}
+
+/// Whether the lines gave the charge at departure, and enough stops.
+fn gives_the_figures(lines: &[(Line, bool)], trip: &Course, usable: f64) -> bool {
+    let lines = || lines.iter().map(|(line, _)| line);
+    let is_near =
+        |line: &Line| line.charge.is_some_and(|it| (it.percent() - usable).abs() <= TOLERANCE);
+    let has_enough_stops = |line: &Line| {
+        line.stops >= Some(trip.stops(usable))
+            || (line.said.contains(&Said::TooLittle) && trip.scrapes_through(usable))
+    };
+    lines().any(is_near) && lines().any(has_enough_stops)
+}
+
+/// Whether a line asked for something that was still to be done when the car left.
+fn is_left_undone(line: &Line, departure: Departure, is_heeded: bool) -> bool {
+    line.said.iter().any(|said| match said {
+        Said::PlugIn => departure.cable == Cable::Out,
+        Said::PlugInTonight => !is_heeded,
+        Said::SetLimit | Said::CheckLimit => line.limit > Some(departure.limit),
+        Said::NoPower | Said::StartCharging | Said::Unplanned | Said::NotOurs => !is_heeded,
+        _ => false,
+    })
 }

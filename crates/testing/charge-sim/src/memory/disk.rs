@@ -139,6 +139,12 @@ impl MemoryDisk {
         self.staged.len()
     }
 
+    /// Removes the files that a run has no more use for. Nothing in the product does that.
+    pub fn forget(&mut self, is_unused: impl Fn(&str) -> bool) {
+        self.volatile.0.retain(|name, _| !is_unused(name));
+        self.durable.0.retain(|name, _| !is_unused(name));
+    }
+
     /// How many renames a power cut could undo.
     pub fn unsynced_renames(&self) -> usize {
         self.unsynced.len()

@@ -11,6 +11,9 @@ use fastrand::Rng;
 use crate::chance::Chance;
 
 const FILES: [&str; 3] = ["tesla_cybertruck.csv", "vw_egolf.csv", "mitsubishi_imiev.csv"];
+/// A log of single drives, on one long journey. Every household's year has some days of it.
+const HOLIDAY_FILE: &str = "tesla_roadtrip.csv";
+const HOLIDAY_DAYS: usize = 10;
 /// For a log that has no durations or no temperatures.
 const USUAL_KMH: f64 = 60.0;
 const USUAL_CELSIUS: f64 = 15.0;
@@ -26,25 +29,47 @@ pub(crate) struct DrivingDay {
 
 /// The real drive logs that are at hand. The default has none, so every year is generated.
 #[derive(Default)]
-pub struct Logs(Vec<Vec<DrivingDay>>);
+pub struct Logs {
+    everyday: Vec<Vec<DrivingDay>>,
+    holiday: Vec<DrivingDay>,
+}
 
 impl Logs {
-    /// Reads the three logs in a folder's `drives/`. Their columns are the date, minutes,
+    /// Reads the four logs in a folder's `drives/`. Their first columns are the start, minutes,
     /// kilometres, kWh and °C.
     pub fn read(folder: &Path) -> Result<Self, Box<dyn Error>> {
-        let logs = FILES.iter().map(|file| read_log(&folder.join("drives").join(file)));
-        Ok(Self(logs.collect::<Result<_, _>>()?))
+        let read = |file| read_log(&folder.join("drives").join(file));
+        let everyday = FILES.into_iter().map(read).collect::<Result<_, _>>()?;
+        Ok(Self { everyday, holiday: read(HOLIDAY_FILE)? })
     }
 
     /// That many days in a row, from any point of any log. A log that ends starts again.
-    pub(crate) fn days(&self, count: usize, rng: &mut Rng) -> Vec<DrivingDay> {
-        match rng.choice(&self.0) {
-            Some(log) => {
-                log.iter().cycle().skip(rng.usize(..log.len())).take(count).copied().collect()
-            }
-            None => generate(count, rng),
+    pub(super) fn days(&self, count: usize, rng: &mut Rng) -> Vec<DrivingDay> {
+        let Some(log) = rng.choice(&self.everyday) else { return generate(count, rng) };
+        let from_anywhere = |log: &[DrivingDay], count, rng: &mut Rng| -> Vec<_> {
+            log.iter().cycle().skip(rng.usize(..log.len())).take(count).copied().collect()
+        };
+        let mut days = from_anywhere(log, count, rng);
+        // The holiday was another car's, in another season, so only its distances, its speeds and
+        // the ups and downs of its consumption carry over.
+        let from = rng.usize(..count - HOLIDAY_DAYS);
+        let replaced = &mut days[from..from + HOLIDAY_DAYS];
+        let scale = mean_kwh_per_km(replaced) / mean_kwh_per_km(&self.holiday);
+        for (day, holiday) in
+            replaced.iter_mut().zip(from_anywhere(&self.holiday, HOLIDAY_DAYS, rng))
+        {
+            *day = DrivingDay {
+                kwh_per_km: holiday.kwh_per_km * scale,
+                celsius: day.celsius,
+                ..holiday
+            };
         }
+        days
     }
+}
+
+pub(super) fn mean_kwh_per_km(days: &[DrivingDay]) -> f64 {
+    days.iter().map(|day| day.kwh_per_km).sum::<f64>() / days.len() as f64
 }
 
 #[derive(Default)]
@@ -58,8 +83,8 @@ struct Totals {
 fn read_log(file: &Path) -> Result<Vec<DrivingDay>, Box<dyn Error>> {
     let mut totals = BTreeMap::<NaiveDate, Totals>::new();
     for row in csv::Reader::from_path(file)?.deserialize() {
-        let (date, minutes, km, kwh, celsius): (String, Option<f64>, f64, f64, Option<f64>) = row?;
-        let day = totals.entry(date.parse()?).or_default();
+        let (start, minutes, km, kwh, celsius): (String, Option<f64>, f64, f64, Option<f64>) = row?;
+        let day = totals.entry(NaiveDate::parse_and_remainder(&start, "%F")?.0).or_default();
         (day.km, day.kwh, day.celsius) = (day.km + km, day.kwh + kwh, celsius);
         day.minutes += minutes.unwrap_or(km / USUAL_KMH * 60.0);
     }
