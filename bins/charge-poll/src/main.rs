@@ -6,6 +6,7 @@ mod effects;
 mod poll;
 mod quiet;
 mod show;
+mod untold;
 
 use std::io::{self, Read};
 use std::process::ExitCode;

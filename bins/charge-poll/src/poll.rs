@@ -11,7 +11,7 @@ use stop_signals::StopSignals;
 use crate::args::Args;
 use crate::effects::with_effects;
 use crate::quiet::{self, Memory};
-use crate::show;
+use crate::{show, untold};
 
 /// `caller` is the folder of a request from the host's handler.
 pub(crate) fn run(
@@ -40,11 +40,12 @@ pub(crate) fn run(
         signals.resume();
     }
 
-    let mut notes = Printout::default();
+    let (mut notes, untold) = (Printout::default(), untold::warnings(&report, config));
     if caller.is_some() || args.json {
         print_json(&report, refusal)?;
+        untold.iter().for_each(|line| notes.warn(line));
     } else {
-        print_for_person(&report, refusal, args.quiet.then_some(config))?;
+        print_for_person(&report, refusal, untold, args.quiet.then_some(config))?;
     }
     if caller.is_some() {
         // The handler logs stderr, and its caller hides the reply from the operator.
@@ -67,10 +68,12 @@ fn record(config: &Config, report: &Report, refusal: Option<&Refusal>) -> Result
     if matches!(code, Some(Code::Busy | Code::SourceNotMain | Code::ConfigInvalid)) {
         return Ok(());
     }
+    let sent = untold::notice_lines(report).filter(|_| report.notice_text.is_some());
     let result = PollResult {
         code,
         notice: report.notice,
         notice_text: report.notice_text.clone(),
+        notice_lines: sent.map(|(line, _)| line).collect(),
         items: report.items.clone(),
         names: report.names.iter().map(|(vin, name)| (vin.to_string(), name.clone())).collect(),
         charges: report.charges.iter().map(|(vin, percent)| (vin.to_string(), *percent)).collect(),
@@ -92,6 +95,7 @@ fn print_json(report: &Report, refusal: Option<&Refusal>) -> Result<()> {
 fn print_for_person(
     report: &Report,
     refusal: Option<&Refusal>,
+    untold: Vec<String>,
     quiet: Option<&Config>,
 ) -> Result<()> {
     let mut printout = Printout::default();
@@ -103,5 +107,6 @@ fn print_for_person(
     printout.print()?;
     let mut lines = Vec::from_iter(refusal.map(refusal_line));
     lines.extend(show::troubles(report, refusal.map(|refusal| refusal.code)));
+    lines.extend(untold);
     quiet::warn(&lines, quiet.filter(|_| !lines.is_empty()).and_then(Memory::of_polls))
 }

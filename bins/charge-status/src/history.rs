@@ -59,6 +59,9 @@ pub(crate) fn show(report: &HistoryReport, out: &mut Printout) {
         if let Some(text) = &first.notice_text {
             out.line(quoted(text, INDENT + 2));
         }
+        for line in &first.notice_summary {
+            out.line(format_args!("{:INDENT$}In English: {}.", "", printable(line)));
+        }
     }
     if is_gap(last, report.now) {
         out.line(silence(last, &"now"));
@@ -102,6 +105,9 @@ fn about(item: &Item, with_shortfall: bool) -> String {
         Kind::Held | Kind::Unconfirmed | Kind::Deferred => format!("Held; last seen at {limit}."),
         Kind::OwnerOverride => format!("Left at {limit}, with the automation off."),
     };
+    if let Some(whole) = item.round_trip_percent.filter(|it| Some(*it) != item.required_percent) {
+        text += &format!(" The round trip takes {whole}%.");
+    }
     if let Some(stops @ 1..) = item.stops {
         text += &format!(" Charging stops: {stops}.");
     }

@@ -19,7 +19,7 @@ fn a_healthy_raise_and_restore_print_nothing() {
     sim.world().finish_drives();
     assert_eq!(
         run(&sim, &["--json"]).out,
-        r#"{"schema_version":1,"status":200,"data":{"schema_version":1,"changed":1,"held":0,"notice":"none","items":[{"kind":"restored","vehicle":"Belka","limit":80,"stops":0,"required_percent":null,"shortfall_percent":0,"code":null}]}}"#.to_owned() + "\n"
+        r#"{"schema_version":1,"status":200,"data":{"schema_version":1,"changed":1,"held":0,"notice":"none","items":[{"kind":"restored","vehicle":"Belka","limit":80,"stops":0,"required_percent":null,"shortfall_percent":0,"round_trip_percent":null,"expected_departure_percent":null,"code":null}]}}"#.to_owned() + "\n"
     );
     let world = sim.world();
     assert_eq!((world.commands(), world.notices.len()), (vec![92, 80], 1));

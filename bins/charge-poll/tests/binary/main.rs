@@ -15,6 +15,7 @@ mod monitoring;
 mod real_input;
 mod resources;
 mod stops;
+mod untold;
 
 use charge_sim::{Run, Sim};
 
@@ -22,7 +23,12 @@ const POLL: &str = env!("CARGO_BIN_EXE_charge-poll");
 
 /// An evening before a trip that needs 92%.
 fn booked() -> Sim {
-    let sim = Sim::serve(19);
+    booked_at(19)
+}
+
+/// The same at another hour. From 22:00 the notice no longer waits.
+fn booked_at(hour: u32) -> Sim {
+    let sim = Sim::serve(hour);
     sim.world().book(0, "trip", 150);
     sim
 }

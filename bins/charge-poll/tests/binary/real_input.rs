@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use charge_sim::{Act, Sim};
-use chrono::{NaiveDate, TimeDelta};
+use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use serde_json::{Value, json};
 
 use crate::run;
@@ -33,7 +33,7 @@ fn recorded_replies_and_real_drives_give_the_limit_worked_out_separately() {
     let text = |name: &str| fs::read_to_string(Path::new(&data).join(name)).unwrap();
     let reply =
         |name: &str| serde_json::from_str::<Value>(&text(&format!("tessie/{name}.json"))).unwrap();
-    let sim = Sim::serve(19);
+    let sim = Sim::serve(22);
     let mut world = sim.world();
     let now = world.now;
 
@@ -67,8 +67,9 @@ fn recorded_replies_and_real_drives_give_the_limit_worked_out_separately() {
             return None;
         };
         let age = NaiveDate::from_ymd_opt(2018, 2, 1)? - day.parse::<NaiveDate>().ok()?;
-        let ([minutes, km, kwh], start) =
-            ([minutes, km, kwh].map(|field| field.parse::<f64>().ok()), (now - age).timestamp());
+        let [minutes, km, kwh] = [minutes, km, kwh].map(|field| field.parse::<f64>().ok());
+        // This log has only dates, and midnight UTC says so.
+        let start = (now - age).date_naive().and_time(NaiveTime::MIN).and_utc().timestamp();
         let row = json!({ "started_at": start, "ended_at": start + (minutes? * 60.0) as i64, "odometer_distance": km? / 1.609_344, "energy_used": kwh? });
         (1..30).contains(&age.num_days()).then_some(row)
     };
@@ -76,14 +77,15 @@ fn recorded_replies_and_real_drives_give_the_limit_worked_out_separately() {
     world.book(0, "trip", 215);
     drop(world);
 
-    // The 102 drives of 3 to 31 January 2018 give 0.14910 kWh/km at a 7-day half-life, and the two
-    // capacity points 96.945 kWh: 430 km × 0.14910 × 1.2 ÷ 96.945 + 10% = 89.4%, so 90.
+    // The 102 drives of 3 to 31 January 2018 give 0.14697 kWh/km at a 7-day half-life, with their
+    // start-up cost, and the two capacity points 96.945 kWh:
+    // 430 km × 0.14697 × 1.2 ÷ 96.945 + 10% = 88.2%, so 89.
     let raise = run(&sim, &["--json"]);
     sim.world().finish_drives();
     let restore = run(&sim, &["--json"]);
     let world = sim.world();
     eprintln!("{}{}\n{}", raise.out, world.notices.concat(), restore.out);
-    assert_eq!((world.commands(), world.notices.len()), (vec![90, 80], 1));
+    assert_eq!((world.commands(), world.notices.len()), (vec![89, 80], 1));
     assert_eq!(
         [&raise, &restore].map(|run| run.json()["data"]["items"][0]["kind"].clone()),
         ["raised", "restored"]

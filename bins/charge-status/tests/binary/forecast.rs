@@ -44,7 +44,7 @@ fn an_estimate_has_the_wires_fields_and_names_bad_input() {
         ("Belka", "-1", &*tomorrow, "distance_out_of_range"),
         ("Belka", "inf", &tomorrow, "distance_out_of_range"),
         ("Belka", "5", "2020-01-01T00:00:00Z", "departure_out_of_range"),
-        ("Belka", "5", "tomorrow", "departure_out_of_range"),
+        ("Belka", "5", "tomorrow", "departure_malformed"),
         ("Ghost", "5", &tomorrow, "vehicle_not_admitted"),
     ] {
         assert_eq!(ask(car, km, departure)["error"]["code"], code);
@@ -55,9 +55,9 @@ fn an_estimate_has_the_wires_fields_and_names_bad_input() {
 fn a_backtest_takes_each_drive_once_on_its_home_day() {
     let sim = Sim::serve(12);
     let backtest = ["backtest", "--vehicle", "Belka", "--days", "200", "--json"];
+    sim.world().cars[0].forget_drives();
     assert_eq!(run(&sim, &backtest).json()["error"]["code"], "backtest_history_short");
     let mut world = sim.world();
-    world.cars[0].forget_drives();
     for (days, time) in (1..400).flat_map(|days| [(-days, "00:00"), (-days, "23:50")]) {
         let start = world.at(days, time);
         world.cars[0].log_drive(start, 30.0, if days == -1 { 7.5 } else { 6.0 });

@@ -8,7 +8,8 @@ use crate::{booked, note, poll_and_note, run};
 
 #[test]
 fn the_history_tells_what_was_needed_done_and_said() {
-    let sim = booked();
+    let sim = charge_sim::Sim::serve(22);
+    sim.world().book(0, "trip", 150);
     assert!(run(&sim, &["history"]).out.starts_with("No poll has run"));
     let outage = PollResult { code: Some(Code::CalendarUnavailable), ..PollResult::default() };
     note(&sim, 9 * 1440, PollResult::default());
@@ -22,7 +23,8 @@ fn the_history_tells_what_was_needed_done_and_said() {
         "No poll ran from",
         "Belka: tomorrow takes 92%, and it is 32% short. Raised to 92%.",
         "The owner was told:",
-        "Лимит поднят до 92%",
+        "Лимит поднят до нужного",
+        "In English: raised to 92%, and back to 80% after the trip.",
     ] {
         assert!(text.contains(part), "{part}: {text}");
     }

@@ -14,7 +14,7 @@ mod usual_car;
 
 use charge_sim::{Run, Sim};
 use charge_workflow::Report;
-use poll_history::{History, PollResult, Recorder};
+use poll_history::{History, NoticeLine, PollResult, Recorder};
 
 /// An evening before a trip that needs 92%.
 fn booked() -> Sim {
@@ -42,10 +42,13 @@ fn poll(sim: &Sim) -> charge_types::Result<Report> {
 
 /// Polls, and notes that in the history as `charge-poll` does.
 fn poll_and_note(sim: &Sim) {
-    let Report { notice, notice_text, items, names, charges, .. } = poll(sim).unwrap();
+    let Report { notice, notice_text, items, names, charges, lines, .. } = poll(sim).unwrap();
     let mut result = PollResult { notice, notice_text, items, ..PollResult::default() };
     result.names.extend(names.into_iter().map(|(vin, name)| (vin.to_string(), name)));
     result.charges.extend(charges.into_iter().map(|(vin, charge)| (vin.to_string(), charge)));
+    let sent = lines.into_iter().filter(|_| result.notice_text.is_some());
+    let line = |(kind, english): (&str, _)| NoticeLine { vin: None, kind: kind.into(), english };
+    result.notice_lines = sent.map(|gist| line((gist.kind, gist.english))).collect();
     note(sim, 0, result);
 }
 

@@ -48,9 +48,9 @@ fn the_plan_and_the_next_poll_agree() {
         let sim = Sim::serve(rng.choice([19, 19, 22]).unwrap());
         sim.world().book(0, "trip", rng.u32(100..220));
         (0..rng.u8(..3)).for_each(|_| sim.add_car(rng.u32(20..300)));
-        // At a standstill, so that no percent changes between the two runs.
+        // Almost at a standstill, so that no percent changes between the two runs.
         sim.world().cars.iter_mut().for_each(|car| {
-            (car.power_kw, car.level, car.hidden) = (0.0, rng.u32(20..90).into(), rng.u32(..3))
+            (car.power_kw, car.level, car.hidden) = (0.001, rng.u32(20..90).into(), rng.u32(..3))
         });
         for round in 0..4 {
             disturb(&sim, rng, round);
@@ -120,7 +120,8 @@ fn before_the_evening_it_previews_the_evening() {
         "left out: no road",
         "300.0 km × 0.170 kWh/km × 1.20",
         "Raise the limit to 92%.",
-        "Лимит поднят до 92%",
+        "The notice goes by 22:00. It waits because nothing in it is urgent.",
+        "Лимит поднят до нужного",
     ] {
         assert!(plan.out.contains(part), "{part}: {}", plan.out);
     }
@@ -191,7 +192,7 @@ fn the_outlook_prices_each_day_and_a_fault_spoils_only_its_own() {
     assert_eq!(
         run(&sim, &["plan", "--days", "6", "--json"]).json()["data"]["outlook"],
         json!([
-            row(0, Some(20.0), Some(16), Some(0)),
+            row(0, Some(20.0), Some(17), Some(0)),
             row(1, Some(300.0), Some(92), Some(0)),
             row(3, None, None, None),
             row(5, Some(800.0), Some(228), Some(2)),

@@ -10,13 +10,14 @@ const FULL: u32 = 100;
 impl Writer<'_> {
     /// When the car leaves, what it needs and what it will have.
     pub(crate) fn trip(&mut self, trip: TripNews) -> String {
-        let km = trip.distance.0.ceil();
+        let km = whole_km(trip.distance.0);
         let mut text = match trip.departs {
             Some(departs) => format!("Выезд {}, {km} км", self.time(departs)),
             None => format!("Завтра {km} км, время выезда неизвестно"),
         };
         text += &format!(": {}", self.need(trip.required));
         let (Charge::Expected(charge) | Charge::OnHand(charge)) = trip.charge;
+        let needed = trip.whole.map_or(trip.required, |whole| whole.required);
         match trip.charge {
             _ if self.told_charge == Some(charge) => {}
             Charge::Expected(_) if charge == trip.required => {
@@ -24,6 +25,8 @@ impl Writer<'_> {
             }
             Charge::Expected(FULL) => text += ", по прогнозу батарея будет полной",
             Charge::Expected(_) => text += &format!(", по прогнозу будет {}", self.percent(charge)),
+            Charge::OnHand(_) if charge >= needed => text += ", заряда уже хватает",
+            Charge::OnHand(_) if charge == trip.required => text += ", столько и есть",
             Charge::OnHand(_) => text += &format!(", без зарядки будет {}", self.percent(charge)),
         }
         if let Some(whole) = trip.whole {
@@ -31,7 +34,7 @@ impl Writer<'_> {
                 Some(day) => format!("Вся поездка, до {},", date(day)),
                 None => "С обратной дорогой".to_owned(),
             };
-            text += &format!(". {span} — {} км", whole.distance.0.ceil());
+            text += &format!(". {span} — {} км", whole_km(whole.distance.0));
             if trip.required <= FULL && whole.required > trip.required {
                 text += &format!(": {}", self.need(whole.required));
             }
@@ -96,6 +99,10 @@ impl Writer<'_> {
             }
         }
     }
+}
+
+fn whole_km(km: f64) -> f64 {
+    km.round().max(1.0)
 }
 
 fn remedy_for(remedy: Remedy, is_tight: bool) -> String {

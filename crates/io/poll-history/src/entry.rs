@@ -20,6 +20,9 @@ pub struct PollResult {
     pub notice: NoticeState,
     /// The notice, if this poll sent it.
     pub notice_text: Option<String>,
+    /// The lines of that notice.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notice_lines: Vec<NoticeLine>,
     /// The cars that it asked about.
     pub items: Vec<Item>,
     /// The names of the cars that Tessie answered about, by VIN.
@@ -27,6 +30,17 @@ pub struct PollResult {
     /// The charge of each of those cars in whole percent, by VIN. In an entry, it is the latest.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub charges: BTreeMap<String, u32>,
+}
+
+/// One line of a notice that was sent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NoticeLine {
+    /// The car that it is about. A held plan's line has none.
+    pub vin: Option<String>,
+    /// The kind of line, such as `plug_in`.
+    pub kind: String,
+    /// What it says in a few English words, with the car's name.
+    pub english: String,
 }
 
 impl PollResult {

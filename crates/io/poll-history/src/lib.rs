@@ -11,7 +11,7 @@ mod history;
 mod printed;
 mod recorder;
 
-pub use entry::{Entry, PollResult};
+pub use entry::{Entry, NoticeLine, PollResult};
 pub use history::{History, Span};
 pub use printed::{Printed, Topic};
 pub use recorder::Recorder;

@@ -84,5 +84,8 @@ fn the_stored_sample_is_read_whole_and_written_back_the_same() {
     let entries = sample.since(Timestamp::UNIX_EPOCH).unwrap().entries;
     let written: String =
         entries.iter().map(|entry| serde_json::to_string(entry).unwrap() + "\n").collect();
+    // The release that wrote the sample had neither of these fields.
+    let written =
+        written.replace(r#""round_trip_percent":null,"expected_departure_percent":null,"#, "");
     assert_eq!(written, fs::read_to_string(format!("{SAMPLE}/history/2027-01-15.jsonl")).unwrap());
 }

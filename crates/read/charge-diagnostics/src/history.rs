@@ -40,6 +40,8 @@ pub struct PollRun {
     pub notice: NoticeState,
     /// What the owner was told, if this poll sent the notice.
     pub notice_text: Option<String>,
+    /// Each line of that notice, in a few English words.
+    pub notice_summary: Vec<String>,
     /// The cars that they asked about.
     pub items: Vec<Item>,
 }
@@ -57,8 +59,9 @@ pub fn history(
         None => now - TimeDelta::days(days.into()),
     };
     let run = |Entry { first_at, last_at, count, result, .. }| {
-        let PollResult { code, notice, notice_text, items, .. } = result;
-        PollRun { first_at, last_at, count, code, notice, notice_text, items }
+        let PollResult { code, notice, notice_text, notice_lines, items, .. } = result;
+        let notice_summary = notice_lines.into_iter().map(|line| line.english).collect();
+        PollRun { first_at, last_at, count, code, notice, notice_text, notice_summary, items }
     };
     let Span { entries, damaged_days } = history.since(from)?;
     let warnings = damaged_days.iter().map(|day| history.damage(*day)).collect();

@@ -10,7 +10,7 @@ use charge_workflow::Kind;
 use serde_json::json;
 
 use crate::rig::{
-    NEXT_EPOCH, Scenario, booked, booked_at_bedtime, fifo, fixtures, raised, raised_and_told,
+    NEXT_EPOCH, Scenario, booked, booked_at_bedtime, fifo, fixtures, raised_and_told,
 };
 
 #[track_caller]

@@ -116,7 +116,7 @@ fn a_car_halfway_along_a_long_leg_is_followed_on_from_its_end() {
     add(&mut sim.world(), "back", "return", "Coast, km 700", HOME, 1, "10:00");
     let item = sim.poll().items.remove(0);
     assert_eq!((item.required_percent, item.stops), (Some(201), Some(2)));
-    assert!(lines(&sim)[0].contains("Запланируйте 2 остановки"));
+    assert!(sim.notice().contains("Запланируйте 2 остановки"));
 }
 
 #[test]

@@ -6,6 +6,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, clippy::type_complexity)]
 
 mod authority;
+mod cases;
 mod command;
 mod drives;
 mod gates;

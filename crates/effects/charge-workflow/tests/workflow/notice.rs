@@ -179,7 +179,7 @@ fn a_barred_car_is_told_only_when_its_limit_is_in_the_way() {
         first_words(&sim),
         [
             "Поставьте машину на зарядку",
-            "Выставьте лимит 93% в приложении Tesla",
+            "Выставьте лимит 92% в приложении Tesla",
             "Автоматика выключена"
         ]
     );

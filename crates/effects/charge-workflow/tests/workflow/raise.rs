@@ -65,7 +65,17 @@ fn the_stored_records_are_the_contracts() {
     let mut written = sim.host.snapshot();
     written.remove("policy.json");
     assert_eq!(written.len(), 3);
-    assert!(written.into_iter().all(|file| samples.contains(&file)));
+    for (name, bytes) in written {
+        let (_, sample) = samples.iter().find(|(sample, _)| *sample == name).unwrap();
+        let sample = String::from_utf8(sample.clone()).unwrap();
+        // A notice's digest follows its words. The simulator checks it against what was sent.
+        let digest = |text: &str| {
+            let record: serde_json::Value = serde_json::from_str(text).unwrap();
+            record["plan_sha256"].as_str().unwrap_or("none").to_owned()
+        };
+        let text = String::from_utf8(bytes).unwrap();
+        assert_eq!(text.replace(&digest(&text), &digest(&sample)), sample);
+    }
 }
 
 #[test]
