@@ -3,7 +3,7 @@
 
 mod sandbox;
 mod say;
-mod timeline;
+mod story;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -26,8 +26,7 @@ struct Args {
 
 fn main() -> ExitCode {
     let args = Args::parse();
-    let outcome =
-        args.sandbox.map_or_else(timeline::run, |dir| sandbox::run(&dir, args.unenrolled));
+    let outcome = args.sandbox.map_or_else(story::run, |dir| sandbox::run(&dir, args.unenrolled));
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     let mut printout = Printout::default();
     printout.warn(format_args!("charge-demo: {error}"));

@@ -26,7 +26,8 @@ pub(crate) fn run(dir: &Path, unenrolled: bool) -> Outcome {
         return Err(format!("{} is not empty; name a new folder", dir.display()).into());
     }
     let dir = dir.canonicalize()?;
-    let sim = Sim::serve_in(&dir, 19)?;
+    // From 22:00 the notice no longer waits for bedtime.
+    let sim = Sim::serve_in(&dir, 22)?;
     sim.world().book(0, "lake", 150);
     log_a_year(&mut sim.world());
     if unenrolled {
@@ -86,7 +87,7 @@ fn banner(dir: &Path, unenrolled: bool) -> io::Result<String> {
     commands
         .extend(["charge-poll", "charge-status check", "charge-status history"].map(str::to_owned));
     Ok(format!(
-        "A simulated host is running. It is evening there, and the car Belka has 300 km to drive tomorrow.\n\
+        "A simulated host is running. It is bedtime there, and the car Belka has 300 km to drive tomorrow.\n\
          In another terminal:\n\n  {}\n\n\
          To play an event: echo 'limit 70' >> {}\n\n{EVENTS}\n\nCommands and notices appear below. Stop with Ctrl-C.",
         commands.join("\n  "),

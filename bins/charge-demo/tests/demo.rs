@@ -9,17 +9,15 @@ use charge_sim::Run;
 const DEMO: &str = env!("CARGO_BIN_EXE_charge-demo");
 
 #[test]
-fn the_readme_shows_what_the_demo_prints() {
+fn the_demo_tells_its_story_and_the_readme_quotes_it() {
     let run = Run::of(&mut Command::new(DEMO), b"");
-    let quoted = include_str!("../../../README.md")
-        .split("```text\n")
-        .nth(1)
-        .unwrap()
-        .split("```")
-        .next()
-        .unwrap();
-    assert!(run.out.contains(quoted), "{}", run.out);
-    assert!(run.out.ends_with("Commands sent: [92, 80, 98, 80, 87, 89, 80]. Notices: 4.\n"));
+    insta::assert_snapshot!("story", run.out);
+    let blocks = include_str!("../../../README.md").split("```text\n").skip(1);
+    let quoted: Vec<_> = blocks.flat_map(|it| it.split("```").next().unwrap().lines()).collect();
+    assert!(quoted.len() > 10);
+    for line in quoted {
+        assert!(run.out.contains(line), "{line}");
+    }
 }
 
 #[test]

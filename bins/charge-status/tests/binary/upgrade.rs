@@ -1,4 +1,4 @@
-//! What release 0.1.0 stored opens whole. Its `charge-enroll` and `charge-poll` wrote
+//! What release 0.2.0 stored opens whole. Its `charge-enroll` and `charge-poll` wrote
 //! `fixtures/installation` in one evening, for six simulated cars.
 
 use std::fs;

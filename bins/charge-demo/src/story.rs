@@ -3,8 +3,9 @@
 
 use std::time::Duration;
 
+use charge_charts::charge_over_time;
 use charge_diagnostics::{draft, plan};
-use charge_sim::{Plug, Presence, Sim};
+use charge_sim::{Event, HOME, Plug, Presence, Sim};
 use charge_workflow::Kind;
 
 use crate::say::{Outcome, say};
@@ -19,17 +20,24 @@ struct Story {
 
 pub(crate) fn run() -> Outcome {
     let mut story = Story {
-        sim: Sim::at("America/Chicago", "2027-01-11T18:00:00"),
+        sim: Sim::at("America/Chicago", "2027-01-08T18:00:00"),
         last_kind: Kind::Unchanged,
         was_home: true,
     };
     say("A simulated Tesla, Belka, has a daily limit of 80%. Cron polls every 15 minutes.")?;
 
-    say("\n1. A long drive")?;
+    say("\n1. A weekend away")?;
+    story.book_weekend()?;
+    story.poll_until(2, "09:00")?;
+    story.sim.world().cars[0].level = 95.0;
+    story.tell("owner", "charges to 95% before the drive home")?;
+    story.poll_until(1, "18:00")?;
+
+    say("\n2. A long drive")?;
     story.book("lake", 150)?;
     story.poll_until(1, "18:00")?;
 
-    say("\n2. An unplugged car")?;
+    say("\n3. An unplugged car")?;
     story.sim.world().cars[0].plug = Plug::Out;
     story.book("ski", 160)?;
     story.poll_until(0, "21:00")?;
@@ -37,12 +45,12 @@ pub(crate) fn run() -> Outcome {
     story.tell("owner", "plugs the car in")?;
     story.poll_until(1, "06:30")?;
 
-    say("\n3. A cancelled trip")?;
+    say("\n4. A cancelled trip")?;
     story.sim.world().remove("ski", Presence::Cancelled);
     story.tell("owner", "cancels the meeting")?;
     story.poll_until(0, "18:00")?;
 
-    say("\n4. The owner takes over")?;
+    say("\n5. The owner takes over")?;
     story.sim.world().cars[0].level = 70.0;
     story.tell("owner", "comes back from errands with 70%")?;
     story.book("coast", 140)?;
@@ -54,7 +62,7 @@ pub(crate) fn run() -> Outcome {
 
     story.tell("poll", format_args!("has left the limit at {}%", story.limit()))?;
 
-    say("\n5. The operator resumes")?;
+    say("\n6. The operator resumes")?;
     story.poll_until(1, "12:00")?;
     let now = story.sim.world().now;
     story.sim.world().cars[0].set_limit(80, now);
@@ -84,6 +92,23 @@ impl Story {
     fn tell(&self, who: &str, what: impl std::fmt::Display) -> Outcome {
         let world = self.sim.world();
         say(format_args!("{}  {who:<8}  {what}", world.home.local(world.now).format("%a %R")))
+    }
+
+    /// Books a night at a hotel, and draws the charge as `charge-status plan` does.
+    fn book_weekend(&self) -> Outcome {
+        const HOTEL: &str = "Hotel, km 290";
+        for (way, from, to, day, time) in
+            [("outbound", HOME, HOTEL, 1, "08:00"), ("return", HOTEL, HOME, 2, "14:00")]
+        {
+            let mut world = self.sim.world();
+            let block = Event::drive("hotel", way, from, to, world.at(day, time));
+            world.events.push(Event { kind: format!("lodging_{way}"), ..block });
+        }
+        self.tell("calendar", "290 km to a hotel on Saturday, and back on Sunday")?;
+        let plan = self.sim.with_sources(|sources| plan(sources, sources.clock.now()))?;
+        let home = self.sim.world().home;
+        let mut lines = plan.items.iter().filter_map(|car| car.timeline.as_ref());
+        lines.try_for_each(|line| say(format_args!("\n{}\n", charge_over_time(line, home))))
     }
 
     /// Books tomorrow's trip, and shows the planner's arithmetic for it.
