@@ -89,6 +89,20 @@ fn request(sim: &Sim, source: &str, payload: Value) -> Value {
 }
 
 #[test]
+fn the_wire_names_a_legacy_gate_in_the_contracts_words() {
+    let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/legacy-gates");
+    let mut codes = std::collections::BTreeSet::new();
+    for sample in fs::read_dir(samples).unwrap().map(Result::unwrap) {
+        let sim = booked();
+        sim.host.put(sample.file_name().to_str().unwrap(), fs::read(sample.path()).unwrap());
+        let reply = request(&sim, FOLDER, json!({ "schema_version": 1, "operation": "poll" }));
+        assert_eq!(reply["error"]["message"], charge_types::Code::StateVersion.message());
+        codes.insert(reply["error"]["code"].to_string());
+    }
+    assert_eq!(Vec::from_iter(codes), [r#""charge_notice_version""#, r#""charge_state_version""#]);
+}
+
+#[test]
 fn the_wire_serves_the_main_group_alone() {
     let sim = booked();
     let operation = |name: &str| json!({ "schema_version": 1, "operation": name });

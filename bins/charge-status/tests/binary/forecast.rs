@@ -5,6 +5,7 @@ use chrono::{NaiveDate, TimeDelta};
 use serde_json::json;
 
 use crate::run;
+use crate::undated;
 
 #[test]
 fn an_estimate_has_the_wires_fields_and_names_bad_input() {
@@ -58,7 +59,7 @@ fn a_backtest_takes_each_drive_once_on_its_home_day() {
     sim.world().cars[0].forget_drives();
     assert_eq!(run(&sim, &backtest).json()["error"]["code"], "backtest_history_short");
     let mut world = sim.world();
-    for (days, time) in (1..400).flat_map(|days| [(-days, "00:00"), (-days, "23:50")]) {
+    for (days, time) in (1..400).flat_map(|days| [(-days, "00:00"), (-days, "23:30")]) {
         let start = world.at(days, time);
         world.cars[0].log_drive(start, 30.0, if days == -1 { 7.5 } else { 6.0 });
     }
@@ -87,7 +88,7 @@ fn a_backtest_takes_each_drive_once_on_its_home_day() {
         .map(round),
         [14.4, 0.5, 19.88]
     );
-    assert!(run(&sim, &backtest[..5]).out.contains("   -20%    1 █\n"));
+    insta::assert_snapshot!("backtest", undated(&run(&sim, &backtest[..5]).out));
     assert_eq!(run(&sim, &["backtest", "--vehicle", "Belka", "--days", "731"]).code, Some(2));
 }
 

@@ -58,3 +58,16 @@ fn note(sim: &Sim, minutes_ago: i64, result: PollResult) {
     let at = sim.world().now - chrono::TimeDelta::minutes(minutes_ago);
     Recorder::new(history).unwrap().record(at, result).unwrap();
 }
+
+/// Output with every date and weekday masked, since the binary runs on the real clock.
+fn undated(text: &str) -> String {
+    let is_date = |word: &str| word.parse::<chrono::NaiveDate>().is_ok();
+    let is_weekday = |word: &str| word.parse::<chrono::Weekday>().is_ok();
+    let mask = |word| match word {
+        _ if is_date(word) => "YYYY-MM-DD",
+        _ if is_weekday(word) => "Day",
+        _ => word,
+    };
+    let lines = text.lines().map(|line| line.split(' ').map(mask).collect::<Vec<_>>().join(" "));
+    lines.collect::<Vec<_>>().join("\n")
+}

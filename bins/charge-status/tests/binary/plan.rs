@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use charge_sim::{Act, Event, HOME, Plug, Presence, Sim};
+use charge_sim::{Act, Car, Event, HOME, Plug, Presence, Sim};
 use chrono::TimeDelta;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::{booked, poll, run};
+use crate::{booked, poll, run, undated};
 
 fn disturb(sim: &Sim, rng: &mut Rng, round: u32) {
     let mut world = sim.world();
@@ -61,6 +61,8 @@ fn the_plan_and_the_next_poll_agree() {
             let plan = run(&sim, &["plan", "--json"]).json()["data"].take();
             let mut world = sim.world();
             (world.log, world.notices) = Default::default();
+            let is_full = |car: &Car| car.plug == Plug::In && car.level >= car.limit.into();
+            let has_full_car = world.cars.iter().any(is_full);
             drop(world);
             let report = poll(&sim);
 
@@ -71,11 +73,12 @@ fn the_plan_and_the_next_poll_agree() {
             if plan["evening"] == false {
                 continue;
             }
-            assert_eq!(
-                json!(sim.world().notices),
-                json!(Vec::from_iter((plan["notice"] == "due").then_some(&plan["notice_text"]))),
-                "seed {seed}"
-            );
+            let sent = sim.world().notices.pop();
+            assert_eq!(sent.is_some(), plan["notice"] == "due", "seed {seed}");
+            // Only a poll sees the power at which a full car resumes after its raise.
+            if sent.is_some() && (commands.is_empty() || !has_full_car) {
+                assert_eq!(json!(sent), plan["notice_text"], "seed {seed}");
+            }
             assert_eq!(
                 json!(report.as_ref().err().map(|refusal| refusal.code)),
                 plan["hold"]["code"],
@@ -113,18 +116,12 @@ fn before_the_evening_it_previews_the_evening() {
         start,
     ));
     drop(world);
-    let plan = run(&sim, &["plan"]);
-    for part in [
-        "starts at 18:00",
-        "150.0 km",
-        "left out: no road",
-        "300.0 km × 0.170 kWh/km × 1.20",
-        "Raise the limit to 92%.",
-        "The notice goes by 22:00. It waits because nothing in it is urgent.",
-        "Лимит поднят до нужного",
-    ] {
-        assert!(plan.out.contains(part), "{part}: {}", plan.out);
-    }
+    // The picture starts at the present minute, and the notice names its date. The demo's snapshot
+    // has both, on a simulated clock.
+    let plan = undated(&run(&sim, &["plan"]).out);
+    let (tables, rest) = plan.split_once(" Its charge as expected:\n 100% ┤").unwrap();
+    let decision = &rest[rest.find(" →").unwrap()..rest.find(" Вечер").unwrap()];
+    insta::assert_snapshot!("plan", tables.split_once('\n').unwrap().1.to_owned() + decision);
     assert_eq!(
         run(&sim, &["--json", "plan"]).json()["data"]["items"][0]["next_poll_command"],
         Value::Null

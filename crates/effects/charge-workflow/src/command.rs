@@ -63,9 +63,10 @@ fn read_back(
         let read = tessie_client::state(record.vin());
         let Ok(state) = read.alone(network, clock.until(deadline)) else { continue };
         let Ok(limit) = surveyed.later_limit(state, clock.now()) else { continue };
-        latest = Some(state);
+        let is_newer = latest.replace(state).is_some_and(|earlier: CarState| earlier.at < state.at);
         // Once the command is confirmed, a later look can still show a limit that is the owner's.
-        let is_owners = intent.is_overridden_by(limit, state.at.into());
+        let is_owners = intent.is_overridden_by(limit, state.at.into())
+            || (is_newer && record.settled_limit().is_some_and(|settled| settled != limit));
         let changed = if is_owners {
             Some(record.overridden())
         } else {

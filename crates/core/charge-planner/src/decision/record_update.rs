@@ -11,10 +11,8 @@ pub(super) fn updated_record(
     context: &Context<'_>,
     car: &CarFacts,
 ) -> Result<Option<ChargeRecord>, Code> {
-    // The inventory holds a state too. It may lag behind the car's own, so it can show only what no
-    // lag explains: a limit after a command that is neither the one before nor the one sent.
-    if let Some((record, listed)) = car.record.as_ref().zip(car.listed_limit)
-        && record.is_overridden_by(listed.limit, listed.at.into())
+    if let Some(record) = &car.record
+        && inventory_shows_override(context, car, record)
     {
         return Ok(Some(record.overridden()));
     }
@@ -48,6 +46,24 @@ pub(super) fn updated_record(
         None => record.read_back(limit, observation.state.at.into()),
     };
     Ok(Some(changed.unwrap_or_else(|| record.clone())))
+}
+
+/// The inventory holds a state too. It may lag behind the car's own, so it counts only where no lag
+/// can explain it.
+fn inventory_shows_override(context: &Context<'_>, car: &CarFacts, record: &ChargeRecord) -> bool {
+    let Some(listed) = car.listed_limit else { return false };
+    let Some(settled) = record.settled_limit() else {
+        return record.is_overridden_by(listed.limit, listed.at.into());
+    };
+    // A settled record keeps no time, so the state must be newer than any that can have settled it.
+    let time = context.time;
+    let is_newest = match &car.observation {
+        Ok(seen) => seen.limit_if_fresh() == Ok(settled) && listed.at > seen.state.at,
+        Err(_) => listed.at >= time.now,
+    };
+    let is_after_the_raise =
+        record.managed().is_some() && listed.at > time.home.start(record.day().next(), 1);
+    listed.limit != settled && (is_newest || is_after_the_raise)
 }
 
 /// Whether the limit that a car shows at first sight may become its baseline. A limit that we set

@@ -60,8 +60,8 @@ impl<'a> Situation<'a> {
         forecast.raise_above(self.polled.likely_limit()?)
     }
 
-    /// Its forecast, if it is short and charging could help: it can charge, and is a point or more
-    /// below its limit or its target.
+    /// Its forecast, if it is short and charging could help: it can charge, and is below its limit
+    /// or its target.
     pub(super) fn short_with_room(&self) -> Option<&Forecast> {
         self.forecast.as_ref().filter(|forecast| {
             let is_short = forecast.timeline.whole_trip.shortfall > 0;
@@ -80,5 +80,5 @@ impl<'a> Situation<'a> {
 }
 
 fn has_room(forecast: &Forecast, Snapshot { limit, hidden, .. }: Snapshot) -> bool {
-    forecast.timeline.on_hand.0 + 1.0 <= limit.0 - hidden.0
+    forecast.timeline.on_hand.0 < limit.0 - hidden.0
 }

@@ -94,17 +94,19 @@ impl Item {
             code: polled.hold().or_else(|| failed_read(polled)),
         };
         if let Some(forecast) = polled.forecast() {
+            // A full car that has only just been raised has not shown its real power yet.
+            let surveyed = polled.car.facts.observation.as_ref();
+            let was_full = surveyed.is_ok_and(|it| it.state.charging == Charging::Complete);
+            let forecast = match polled.likely_limit() {
+                Some(limit) if was_full && polled.sent() == Some(Action::Raise) => {
+                    forecast.after_command(limit, Charging::Stopped)
+                }
+                _ => forecast,
+            };
             item.add_figures(&forecast, forecast.best_case().at_best.stops);
         } else if let Some(forecast) = polled.likely_forecast() {
             // Nobody will raise it for these legs, so its best is at the limit that it has.
             item.add_figures(&forecast, forecast.timeline.at_best.stops);
-        }
-        // A car that has only just been told to charge again has not shown its real power yet.
-        let surveyed = polled.car.facts.observation.as_ref();
-        if polled.sent() == Some(Action::Raise)
-            && surveyed.is_ok_and(|it| it.state.charging == Charging::Complete)
-        {
-            item.expected_departure_percent = None;
         }
         item
     }

@@ -95,6 +95,34 @@ fn without_authority_nothing_is_asked_or_written() {
 }
 
 #[test]
+fn each_of_the_consumers_files_is_needed_in_its_second_version() {
+    let skills = "plugins/nanoclaw-tesla/skills";
+    let contract = "tessie-charge/references/host-contract.md";
+    let scripts = ["charge_ipc.py", "tessie-charge.py", "tessie-charge-precheck.py"]
+        .map(|name| format!("tessie-charge/scripts/{name}"));
+    let shared = ["tessie_core.py", "tessie_native.py", "tessie-argv.py"]
+        .map(|name| format!("tessie-ops/scripts/{name}"));
+    for file in scripts.into_iter().chain(shared).chain([contract.to_owned()]) {
+        let sim = booked();
+        fs::remove_file(sim.host.0.join(skills).join(file)).unwrap();
+        assert_eq!(sim.refusal(), Code::ContractsMissing);
+    }
+    let sim = booked();
+    let first_version = "Contract: tessie-calendar-charge-consumer-v1\n";
+    fs::write(sim.host.0.join(skills).join(contract), first_version).unwrap();
+    assert_eq!(sim.refusal(), Code::ContractsMissing);
+}
+
+#[test]
+fn no_poll_or_manual_command_writes_the_policy() {
+    let sim = crate::rig::booked_at_bedtime();
+    let before = sim.host.snapshot().remove("policy.json").unwrap();
+    assert_eq!(sim.item().0, Kind::Raised);
+    sim.set_limit("Belka", 70, "Belka:set_charge_limit").unwrap();
+    assert_eq!(sim.host.snapshot()["policy.json"], before);
+}
+
+#[test]
 fn authority_withdrawn_in_the_preflight_stops_the_post() {
     let changes: [Withdrawal; 3] = [
         (|host| host.enroll("enrollment_id", NEXT_EPOCH), Code::AuthorityChanged),

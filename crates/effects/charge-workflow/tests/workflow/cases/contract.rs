@@ -24,25 +24,56 @@ fn book_day_trip(sim: &Sim, journey: &str, km: u32, back_at: &str) {
 
 #[test]
 fn a_later_readback_reveals_an_override() {
-    let sim = the_trip_at("22:05");
-    sim.car(|car| car.level = 80.0);
-    sim.patch_state(|state| state["charge_state"]["charging_state"] = json!("Complete"));
-    // The survey, the preflight and the first readback come before it.
-    sim.world().once("/state", 4, Act::run(|world| world.cars[0].limit = 70));
-    assert_eq!((sim.item().0, sim.commands()), (Kind::OwnerOverride, vec![91]));
-    assert_eq!(sim.record(0)["phase"], "owner_override");
+    for limit in [70, 80] {
+        let sim = the_trip_at("22:05");
+        sim.car(|car| car.level = 80.0);
+        sim.patch_state(|state| state["charge_state"]["charging_state"] = json!("Complete"));
+        // The survey, the preflight and the first readback come before it.
+        sim.world().once("/state", 4, Act::run(move |world| world.cars[0].limit = limit));
+        assert_eq!((sim.item().0, sim.commands()), (Kind::OwnerOverride, vec![91]));
+        assert_eq!(sim.record(0)["phase"], "owner_override");
+    }
 }
 
 #[test]
 fn the_inventorys_state_reveals_an_override() {
-    let sim = the_trip();
-    sim.world().always("POST", Act::LoseReply);
-    sim.poll();
-    sim.world().advance_to(0, "20:20");
-    sim.car(|car| car.limit = 100);
+    for is_confirmed in [true, false] {
+        let sim = the_trip();
+        if !is_confirmed {
+            sim.world().always("POST", Act::LoseReply);
+        }
+        sim.poll();
+        sim.world().advance_to(0, "20:20");
+        sim.car(|car| car.limit = 100);
+        sim.world().always("/state", Act::error(500));
+        sim.poll();
+        assert_eq!(sim.record(0)["phase"], "owner_override");
+    }
+}
+
+#[test]
+fn an_inventory_that_lags_behind_the_raise_is_no_override() {
+    let sim = raised();
+    let before = sim.world().at(0, "20:04").timestamp_millis();
+    let lagging = move |fleet: &mut serde_json::Value| {
+        let state = &mut fleet["results"][0]["last_state"]["charge_state"];
+        (state["charge_limit_soc"], state["timestamp"]) = (json!(80), json!(before));
+    };
+    sim.world().always("/vehicles", Act::patch(lagging));
+    sim.poll_at(0, "20:20");
     sim.world().always("/state", Act::error(500));
-    sim.poll();
-    assert_eq!(sim.record(0)["phase"], "owner_override");
+    sim.poll_at(1, "03:00");
+    assert_eq!(sim.record(0)["phase"], "active");
+}
+
+#[test]
+fn an_unplugged_car_that_lacks_less_than_a_point_is_told() {
+    let sim = the_trip();
+    sim.leg("shop", "meeting_outbound", [HOME, "Shop, km 13"], 0, "20:10");
+    sim.leg("shop", "meeting_return", ["Shop, km 13", HOME], 0, "23:00");
+    sim.car(|car| (car.level, car.plug, car.plugs_in_at_home) = (99.0, Plug::Out, false));
+    let report = sim.poll();
+    assert_eq!((report.items[0].shortfall_percent, report.lines[0].kind), (Some(1), "plug_in"));
 }
 
 #[test]
