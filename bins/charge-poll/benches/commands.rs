@@ -22,6 +22,7 @@ fn main() {
     inventory(&status);
     gate_limit();
     polls(&status);
+    round_trip();
     other_commands(&status);
     month();
     slowest_poll();
@@ -189,6 +190,31 @@ fn polls(status: &Path) {
     println!(
         "Targets: a one-car raise in 8 round trips and 20 requests; the plan of ten cars in twice the time of one's."
     );
+}
+
+/// A raise for a stay at a hotel, with an outing on each day between.
+fn round_trip() {
+    const HOTEL: &str = "Hotel, km 300";
+    println!("\nDays away  Requests  Maps Round trips (target: 10)");
+    for days in [2, 7, 14] {
+        let sim = Sim::serve(19);
+        let mut world = sim.world();
+        let mut add = |journey: &str, kind: &str, from: &str, to: &str, day, time| {
+            let block = Event::drive(journey, kind, from, to, world.at(day, time));
+            world.events.push(Event { kind: kind.to_owned(), ..block });
+        };
+        add("stay", "lodging_outbound", HOME, HOTEL, 1, "08:00");
+        add("stay", "lodging_return", HOTEL, HOME, days, "14:00");
+        for day in 2..days {
+            let (journey, lake) = (format!("outing{day}"), format!("Lake, km {}", 300 + day));
+            add(&journey, "meeting_outbound", HOTEL, &lake, day, "10:00");
+            add(&journey, "meeting_return", &lake, HOTEL, day, "15:00");
+        }
+        world.latency = LATENCY;
+        drop(world);
+        millis(&mut sim.command(POLL));
+        println!("{days:>9}  {}", traffic(&sim));
+    }
 }
 
 fn other_commands(status: &Path) {

@@ -61,13 +61,20 @@ fn note(sim: &Sim, minutes_ago: i64, result: PollResult) {
 
 /// Output with every date and weekday masked, since the binary runs on the real clock.
 fn undated(text: &str) -> String {
-    let is_date = |word: &str| word.parse::<chrono::NaiveDate>().is_ok();
-    let is_weekday = |word: &str| word.parse::<chrono::Weekday>().is_ok();
-    let mask = |word| match word {
-        _ if is_date(word) => "YYYY-MM-DD",
-        _ if is_weekday(word) => "Day",
-        _ => word,
+    let text = masked::<chrono::NaiveDate>(text, "YYYY-MM-DD");
+    masked::<chrono::Weekday>(&text, "Day")
+}
+
+/// The same, and every time of day too.
+fn untimed(text: &str) -> String {
+    masked::<chrono::NaiveTime>(&undated(text), "hh:mm")
+}
+
+fn masked<Word: std::str::FromStr>(text: &str, mask: &str) -> String {
+    const BREAKS: [char; 7] = [' ', '\n', ',', '.', '(', ')', '–'];
+    let mask = |piece: &str| {
+        let word = piece.trim_end_matches(BREAKS);
+        if word.parse::<Word>().is_ok() { piece.replace(word, mask) } else { piece.to_owned() }
     };
-    let lines = text.lines().map(|line| line.split(' ').map(mask).collect::<Vec<_>>().join(" "));
-    lines.collect::<Vec<_>>().join("\n")
+    text.split_inclusive(BREAKS).map(mask).collect()
 }

@@ -31,18 +31,7 @@ fn status_counts_this_epoch_and_asks_no_provider() {
             "schema_version": 1, "states": 4, "active": 1, "held": 1, "owner_overrides": 1, "provider_operations": 0,
         }})
     );
-    let text = run(&sim, &[]).out;
-    for part in [
-        "active",
-        "A poll restores it",
-        "command_uncertain",
-        "owner_override",
-        "idle",
-        "80%",
-        "submitted.",
-    ] {
-        assert!(text.contains(part), "{text}");
-    }
+    insta::assert_snapshot!("status", crate::untimed(&run(&sim, &[]).out));
     sim.host.enroll("enrollment_id", "f".repeat(32));
     assert_eq!(
         (&run(&sim, &["--json"]).json()["data"]["states"], sim.world().log.len()),
