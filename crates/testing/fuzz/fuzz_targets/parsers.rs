@@ -68,6 +68,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = tessie_client::drives(&vin, Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH)
         .alone(reply, Duration::MAX);
 
+    let _ = tessie_client::since_charge(&vin).alone(reply, Duration::MAX);
+    let _ = tessie_client::location(&vin).alone(reply, Duration::MAX);
+    let _ = str::from_utf8(bytes).map(charge_types::parse_instant);
+
     let _ = memory_budget::Policy::parse(bytes);
     if let Ok(usage) = memory_budget::measure(bytes, &MEMORY_POLICY) {
         let exempt: usize = usage
