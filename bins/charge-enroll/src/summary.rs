@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use charge_diagnostics::Draft;
-use charge_planner::Kind;
 use enrollment::{Enrollment, Fleet};
 use policy_writer::Proposal;
 
@@ -16,8 +15,7 @@ const FIRST_TIME: [&str; 3] = [
 /// Whether the automation would be held or off for some car.
 pub(crate) fn will_hold(proposal: &Proposal) -> bool {
     let mut items = proposal.plan.items.iter().map(|car| &car.item);
-    proposal.plan.hold.is_some()
-        || items.any(|item| item.is_held() || item.kind == Kind::OwnerOverride)
+    proposal.plan.hold.is_some() || items.any(|item| item.needs_operator())
 }
 
 /// The lines, which may hold outside text. `draft` is the one proposed, if it is unedited.

@@ -33,7 +33,8 @@ pub(crate) fn run(
         }
     };
     let refusal = refusal.as_ref();
-    // `--quiet` remembers in the history's folder, so it would repeat this failure at every poll.
+    // `--quiet` keeps what it has printed in the history's folder. When that cannot be written it
+    // would mail this failure at every poll, so it leaves it to `check`.
     let unrecorded = record(config, &report, refusal).err().filter(|_| !args.quiet);
     if !signals.is_requested() {
         // Printing can block, and a signal must be able to end that.

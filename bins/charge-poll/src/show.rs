@@ -19,7 +19,9 @@ pub(crate) fn summary(report: &Report, printout: &mut Printout) {
         Notice::None if report.items.is_empty() => printout.line("Nothing to do."),
         Notice::None | Notice::Due | Notice::Uncertain => {}
         Notice::Spent => printout.line("Today's notice has been used."),
-        Notice::Waiting => printout.line("The notice waits for the rest of the evening's news."),
+        Notice::Waiting => {
+            printout.line("The notice has not gone yet. `charge-status plan` says why.")
+        }
         Notice::Submitted => printout.line("The notice was handed to the host."),
     }
 }

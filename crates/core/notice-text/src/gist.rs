@@ -93,7 +93,7 @@ fn gist(car: &CarNews, line: Line) -> Gist {
         Line::NeverConfirmed { .. } => {
             news("never_confirmed", "its last command never showed".into())
         }
-        // This line is urgent only in the poll that records the stop.
+        // This line is urgent only in the poll that turns the automation off.
         Line::AutomationOff { .. } => {
             ("automation_off", "its automation is off".into(), car.is_urgent)
         }

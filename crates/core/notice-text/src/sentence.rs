@@ -1,14 +1,14 @@
 //! The full wording of each line. No sentence has the car's name for its subject, since a name can
 //! be of any gender.
 
-use charge_planner::{CarNews, Line, NoCharge, Obstacle, OffCause, Promise, Reset, StillRaised};
+use charge_planner::{
+    CarNews, HomeTime, Line, NoCharge, Obstacle, OffCause, Promise, Reset, StillRaised,
+};
 use charge_types::{Code, Day, Limit};
 use chrono::{NaiveDateTime, Timelike};
 
 use crate::grammar::date;
 
-/// The last poll of an evening may be this early, so nothing later can be promised.
-pub(crate) const LAST_POLL: &str = "23:30";
 const BY_HAND: &str = "Проверьте заряд и лимит сами";
 const TURNS_OFF: &str = "Ручная смена лимита выключит автоматику.";
 
@@ -17,16 +17,18 @@ pub(crate) struct Writer<'a> {
     pub(crate) car: &'a CarNews,
     today: Day,
     told: Vec<u32>,
+    /// The limit that a sentence has named last, which a later one may call "this limit".
+    pub(crate) told_limit: Option<u32>,
     /// The charge at departure, once a sentence has given it.
     pub(crate) told_charge: Option<u32>,
 }
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(car: &'a CarNews, today: Day) -> Self {
-        Self { car, today, told: Vec::new(), told_charge: None }
+        Self { car, today, told: Vec::new(), told_limit: None, told_charge: None }
     }
 
-    pub(crate) fn has_told(&self, percent: u32) -> bool {
+    fn has_told(&self, percent: u32) -> bool {
         self.told.contains(&percent)
     }
 
@@ -36,6 +38,7 @@ impl<'a> Writer<'a> {
     }
 
     fn limit(&mut self, limit: Limit) -> String {
+        self.told_limit = Some(limit.get());
         self.percent(limit.get())
     }
 
@@ -50,7 +53,7 @@ impl<'a> Writer<'a> {
         if self.has_told(baseline.get()) {
             "обычный лимит".to_owned()
         } else {
-            format!("обычный лимит {}", self.limit(baseline))
+            format!("обычный лимит {}", self.percent(baseline.get()))
         }
     }
 
@@ -119,7 +122,7 @@ impl<'a> Writer<'a> {
             None => ask,
             Some(Promise::WillRaise) => format!("{ask} Лимит подниму сам, не меняйте его."),
             Some(Promise::IfPluggedInTonight) => {
-                format!("{ask} Если успеете до {LAST_POLL}, лимит подниму сам, не меняйте его.")
+                format!("{ask} Если успеете до {}, лимит подниму сам, не меняйте его.", last_poll())
             }
             Some(Promise::TooLate(target)) => format!(
                 "{ask} Выставьте лимит {}: сегодня я уже не успею. {TURNS_OFF}",
@@ -216,6 +219,10 @@ impl<'a> Writer<'a> {
         };
         format!("Автоматика выключена{cause}. {way_back}")
     }
+}
+
+pub(crate) fn last_poll() -> String {
+    format!("{:02}:{:02}", HomeTime::LAST_POLL.hour(), HomeTime::LAST_POLL.minute())
 }
 
 fn not_charging(how: NoCharge) -> String {

@@ -3,7 +3,7 @@
 use charge_planner::{Charge, Leaving, Remedy, TripNews};
 
 use crate::grammar::{counted, date};
-use crate::sentence::{LAST_POLL, Writer};
+use crate::sentence::{Writer, last_poll};
 
 const FULL: u32 = 100;
 
@@ -39,6 +39,9 @@ impl Writer<'_> {
                 text += &format!(": {}", self.need(whole.required));
             }
         }
+        if trip.is_way_back_unknown {
+            text += ". Обратную дорогу рассчитать не удалось";
+        }
         text + "."
     }
 
@@ -47,7 +50,7 @@ impl Writer<'_> {
             "одного заряда мало".to_owned()
         } else if self.told_charge == Some(required) {
             "на это заряда хватит".to_owned()
-        } else if self.has_told(required) {
+        } else if self.told_limit == Some(required) {
             "нужен заряд до этого лимита".to_owned()
         } else {
             format!("нужно {}", self.percent(required))
@@ -81,7 +84,7 @@ impl Writer<'_> {
         let (Leaving::Expected(charge)
         | Leaving::AtMost(charge)
         | Leaving::AtMostAtRate { percent: charge, .. }) = with;
-        let is_the_limit = self.has_told(charge);
+        let is_the_limit = self.told_limit == Some(charge);
         self.told_charge = Some(charge);
         match with {
             _ if charge >= FULL => ", даже при выезде с полной батареей".to_owned(),
@@ -121,8 +124,9 @@ fn remedy_for(remedy: Remedy, is_tight: bool) -> String {
             format!("Ночь на зарядке {}.", would(saves_all))
         }
         Remedy::ChargeHere { saves_all, .. } => format!(
-            "Ночь на зарядке {}: если кабель будет вставлен до {LAST_POLL}, лимит подниму сам.",
-            would(saves_all)
+            "Ночь на зарядке {}: если кабель будет вставлен до {}, лимит подниму сам.",
+            would(saves_all),
+            last_poll()
         ),
     }
 }

@@ -27,7 +27,7 @@ pub struct Broker<'a> {
 }
 
 /// How far a planned command got. Its record says the rest.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Dispatch {
     /// The POST was made.
     Sent,

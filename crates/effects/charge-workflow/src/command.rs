@@ -29,7 +29,7 @@ pub(crate) fn command(
     Ok(match broker.dispatch(record, &intent, preflight)? {
         Dispatch::NotSent(PreflightFailure::Unsure(code)) => Outcome::Postponed(code),
         Dispatch::NotSent(PreflightFailure::Overridden(state)) => {
-            Outcome::Preempted { record: (**record).clone(), state }
+            Outcome::Preempted { record: (**record).clone(), state: *state }
         }
         Dispatch::Sent => {
             let readback = read_back(broker, record, &intent, preflight)?;

@@ -27,7 +27,7 @@ pub fn poll(sources: &Sources<'_>, effects: &Effects<'_>) -> Result<Report, Refu
 
 fn run(sources: &Sources<'_>, effects: &Effects<'_>, report: &mut Report) -> Result<()> {
     let started = sources.clock.monotonic();
-    // Another group must not get to hold the lock.
+    // A request from any chat but the main one is refused before the lock, or it could block polls.
     Authority::require_caller(sources.host, sources.caller)?;
     let writer = Writer::lock(sources.store(), effects.disk, Lock::OrRefuse)?;
     let (authority, mut gates) = Authority::with_gates(sources)?;

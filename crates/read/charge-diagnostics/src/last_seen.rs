@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use charge_planner::{Item, Kind};
+use charge_planner::Item;
 use charge_types::{Code, Limit, Timestamp, Vin};
 use enrollment::Policy;
 use poll_history::{Entry, History};
@@ -59,7 +59,7 @@ pub(crate) fn last_seen(
         let car = cars.entry(vin).or_default();
         let items = car.name.iter().chain(&offline).filter_map(|name| latest_items.get(name));
         let latest = items.max_by_key(|(at, _)| *at).map(|(_, item)| item);
-        let is_left_alone = |item: &&Item| item.is_held() || item.kind == Kind::OwnerOverride;
+        let is_left_alone = |item: &&Item| item.needs_operator();
         car.hold = latest.filter(is_left_alone).and_then(|item| item.code);
     }
     cars

@@ -51,7 +51,8 @@ pub struct Estimate {
     pub required_percent: u32,
     /// The charge expected at departure, if that can be known.
     pub expected_departure_percent: Option<f64>,
-    /// The fewest charging stops.
+    /// The fewest charging stops, from the expected charge or else the charge on hand. Unlike a poll,
+    /// an estimate does not count on the owner to start the charging.
     pub stops: u32,
 }
 

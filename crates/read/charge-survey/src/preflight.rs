@@ -18,10 +18,10 @@ pub struct Preflight<'a> {
 }
 
 /// Why a command must not be sent after all.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum PreflightFailure {
     /// This state shows another limit, so the owner has changed it.
-    Overridden(CarState),
+    Overridden(Box<CarState>),
     /// Something else has changed or cannot be read.
     Unsure(Code),
 }
@@ -53,7 +53,7 @@ impl Preflight<'_> {
         let state = answers.take(state)?;
         let surveyed = car.fresh_observation()?;
         if surveyed.later_limit(state, sources.clock.now())? != from {
-            return Err(PreflightFailure::Overridden(state));
+            return Err(PreflightFailure::Overridden(Box::new(state)));
         }
         let listed = reads.take(&answers, sources, authority, deadline);
         if let Some(refusal) = &listed.hold {

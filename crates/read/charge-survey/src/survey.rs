@@ -33,8 +33,8 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    /// Gathers the facts by a deadline on the monotonic clock, then passes the fence. `records`
-    /// are those of every epoch, after recovery. With an `outlook`, every leg through that day is
+    /// Gathers the facts by a deadline on the monotonic clock, and refuses if the authority has
+    /// changed meanwhile. `records` are those of every epoch, after recovery. With an `outlook`, every leg through that day is
     /// routed too, even under a held plan.
     pub fn take(
         sources: &Sources<'_>,
@@ -144,8 +144,8 @@ impl Surveyor<'_> {
         let time = context.time;
         let may_use_them =
             |car: &RoutedCar| car.may_stay_away() || car.facts.is_reminder_night(&time);
-        let is_planning = time.evening && self.listed.hold.is_none();
-        let is_needed = self.outlook.is_some() || (is_planning && cars.iter().any(may_use_them));
+        let is_needed =
+            self.outlook.is_some() || (context.is_planning() && cars.iter().any(may_use_them));
         let mut batch = Batch::default();
         let listing = (is_needed && self.listed.agenda.is_ok())
             .then(|| Listing::ask(&mut batch, time, DaysAhead::FARTHEST));

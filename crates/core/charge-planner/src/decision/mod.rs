@@ -37,7 +37,7 @@ pub enum Verdict {
     Send(Command),
     /// Nothing: it has no counted leg tomorrow, or it is not evening.
     NoDrive,
-    /// Nothing: its charge or its limit already covers tomorrow.
+    /// Nothing: its charge or its limit is enough for tomorrow, or its limit is 100% already.
     Covered,
     /// Nothing: it lacks charge for tomorrow, and is unplugged.
     Unplugged,
@@ -124,7 +124,8 @@ fn plan(
     if let Some(record) = &mut active {
         set_legs(record, record.legs().with_replacements(&car.facts.retained.replacements))?;
     }
-    // The contract holds on any route that is denied or unavailable, however little rests on it.
+    // The contract demands a hold when a read about the car fails, even if the answer would have
+    // changed nothing.
     let observed = car.facts.observation.as_ref().ok();
     let location_failure = observed.and_then(Observation::location_failure);
     let is_location_used = forecast.is_some() || (active.is_some() && car.needs_location());
@@ -201,7 +202,8 @@ fn legs_to_retain<'a>(
     Legs::from_blocks(blocks)?.and_unread(&retained.unread)
 }
 
-/// Why an active car stays raised. `None` when it is due for restoring.
+/// Why an active car stays raised. `None` when it is due for restoring. If that is for its next
+/// drives, such as the one home, they are added to `record`.
 fn reason_to_wait(
     context: &Context<'_>,
     car: &RoutedCar,

@@ -43,7 +43,7 @@ impl<'a> Context<'a> {
     }
 
     /// Whether this poll plans tomorrow.
-    pub(crate) fn is_planning(&self) -> bool {
+    pub fn is_planning(&self) -> bool {
         self.time.evening && self.plan_hold.is_none()
     }
 }

@@ -1,7 +1,7 @@
 //! The home clock, read once for a whole poll.
 
 use charge_types::{Day, EpochMs, HomeZone, Timestamp};
-use chrono::Timelike;
+use chrono::{NaiveTime, Timelike};
 use enrollment::Enrollment;
 
 /// A drive that starts before this hour can be the way home from the evening before.
@@ -35,6 +35,8 @@ pub struct HomeTime {
 }
 
 impl HomeTime {
+    /// The last poll of an evening may be this early, so nothing later can be promised.
+    pub const LAST_POLL: NaiveTime = NaiveTime::from_hms_opt(23, 30, 0).unwrap();
     pub(crate) const LATE_HOUR: u32 = 22;
 
     /// The home time at an instant.
@@ -71,13 +73,13 @@ impl HomeTime {
         other.evening && other.today == self.today
     }
 
-    /// From 22:00 it is bedtime for everybody, so this poll may be the one that sends the notice.
+    /// Whether it is 22:00 or later, when a poll that raises usually sends the notice too.
     pub fn is_late(&self) -> bool {
         self.minute_of_day >= Self::LATE_HOUR * 60
     }
 
     /// From 23:30 this poll may be the evening's last.
     pub(crate) fn is_ending(&self) -> bool {
-        self.minute_of_day >= 23 * 60 + 30
+        self.minute_of_day >= Self::LAST_POLL.hour() * 60 + Self::LAST_POLL.minute()
     }
 }

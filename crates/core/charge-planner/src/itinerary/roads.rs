@@ -42,7 +42,7 @@ pub(super) fn road(roads: &Roads, from: &Place, to: &Place) -> Result<Road, Unkn
     }
 }
 
-/// Asks for all of these in one round trip, if any is missing.
+/// Asks for all of these in one batch, if any is missing.
 pub(super) fn require_all(roads: &Roads, pairs: Vec<Pair>) -> Result<(), Unknown> {
     if pairs.iter().all(|pair| roads.contains_key(pair)) {
         Ok(())

@@ -49,8 +49,8 @@ impl<'a> Walk<'a> {
         Vec::new()
     }
 
-    /// Takes a later day's leg. A fortnight's legs must not cost a round trip each, so one that cannot
-    /// be placed yet is guessed at, and the road from the end of the leg before is asked for too.
+    /// Takes a later day's leg. A fortnight's legs must not each wait for an answer from Maps, so one
+    /// that cannot be placed yet is guessed at, and the road from the leg before is asked for too.
     pub(super) fn take_or_guess(
         &mut self,
         planned: &mut PlannedLeg,

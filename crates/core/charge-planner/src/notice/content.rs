@@ -53,6 +53,8 @@ pub struct TripNews {
     pub required: u32,
     /// The whole round trip, if that is longer.
     pub whole: Option<WholeTripNews>,
+    /// Whether the trip goes on after tomorrow, and the rest of it could not be worked out.
+    pub is_way_back_unknown: bool,
     /// What it has to leave with.
     pub charge: Charge,
 }
@@ -97,6 +99,7 @@ impl TripNews {
                 }
                 _ => None,
             },
+            is_way_back_unknown: !forecast.covers_round_trip,
             charge: match (forecast.snapshot.plug, timeline.expected) {
                 (Plug::Charging { .. }, Some(expected)) => {
                     Charge::Expected(expected.rounded_down())

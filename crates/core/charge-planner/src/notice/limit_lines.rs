@@ -55,19 +55,19 @@ pub(super) fn trip_moved(car: &Situation<'_>) -> Option<Line> {
 pub(super) fn left_raised(car: &Situation<'_>) -> Option<Line> {
     let (facts, context) = (&car.polled.car.facts, car.context);
     let observation = facts.observation.as_ref().ok();
-    let is_home = observation.is_some_and(|it| it.seems_home(context.enrollment));
+    let seems_home = observation.is_some_and(|it| it.seems_home(context.enrollment));
     // The limit is rightly up for a car that has yet to drive home, and may be if that is not known.
     let may_drive_home =
         car.polled.car.itinerary.lists_a_drive_home() || context.later_days != Some(Ok(()));
-    if !is_home && may_drive_home && observation.is_some_and(|it| it.location.is_some()) {
+    if !seems_home && may_drive_home && observation.is_some_and(|it| it.location.is_some()) {
         return None;
     }
     // A car that charges at home may have drifted off its label, so a cable is enough.
-    let is_back = is_home || observation.is_some_and(|it| it.state.charging.is_plugged_in());
+    let is_back = seems_home || observation.is_some_and(|it| it.state.charging.is_plugged_in());
     let Some(record) = car.record() else { return earlier_epoch_raised(car).filter(|_| is_back) };
     let days = context.time.days_since(record.legs().last_end());
     let is_due = if days == 1 { is_back && facts.retained.ahead.is_empty() } else { days > 0 };
-    still_raised(car, record, is_home).filter(|_| is_due)
+    still_raised(car, record, seems_home).filter(|_| is_due)
 }
 
 fn earlier_epoch_raised(car: &Situation<'_>) -> Option<Line> {
@@ -82,7 +82,7 @@ fn earlier_epoch_raised(car: &Situation<'_>) -> Option<Line> {
     })
 }
 
-fn still_raised(car: &Situation<'_>, record: &ChargeRecord, is_home: bool) -> Option<Line> {
+fn still_raised(car: &Situation<'_>, record: &ChargeRecord, seems_home: bool) -> Option<Line> {
     let (baseline, shown) = (record.baseline(), car.polled.shown_limit());
     let (limit, why) = match record.phase() {
         Phase::Idle | Phase::OwnerOverride { .. } => return None,
@@ -92,7 +92,7 @@ fn still_raised(car: &Situation<'_>, record: &ChargeRecord, is_home: bool) -> Op
             if let Some(ends) = ahead {
                 return Some(Line::TripMoved { to: car.context.time.home.day(ends), limit });
             }
-            let is_only_away = !is_home && car.polled.hold().is_none();
+            let is_only_away = !seems_home && car.polled.hold().is_none();
             (limit, if is_only_away { StillRaised::Away } else { StillRaised::Trouble })
         }
         // The cache may be stuck on the old limit while the car has the new one.

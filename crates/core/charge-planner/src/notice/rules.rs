@@ -52,7 +52,7 @@ fn any_evening(_: &Situation<'_>, _: &[Line]) -> bool {
     true
 }
 
-/// A stop sends the notice early, so whatever else is known of that car goes with it.
+/// When a car's automation turns off the notice goes early, so all else about that car goes with it.
 fn from_bedtime(car: &Situation<'_>, _: &[Line]) -> bool {
     car.is_bedtime || car.polled.has_just_turned_off()
 }
@@ -75,8 +75,8 @@ fn reminder_night(car: &Situation<'_>, _: &[Line]) -> bool {
     car.polled.car.facts.is_reminder_night(&car.context.time) && !car.polled.is_postponed()
 }
 
-/// In the poll that records the stop, and with any other line. A car that was raised is also told
-/// of on the evening of that raise, and on the day after its trip or its failed command.
+/// In the poll that turns it off, and with any other line. A car that was raised is also told of
+/// on the evening of that raise, and on the day after its trip or its failed command.
 fn while_being_off_matters(car: &Situation<'_>, other_lines: &[Line]) -> bool {
     let time = &car.context.time;
     let is_due = |record: &ChargeRecord| {

@@ -83,7 +83,7 @@ pub(super) fn waits_for(
 
 fn pending(car: &Situation<'_>) -> Option<Pending> {
     let (polled, itinerary) = (car.polled, car.polled.car.fullest_itinerary());
-    // A stop may be told only by the poll that records it, so that car is no reason to wait.
+    // Only this poll knows that the automation has just turned off, so it must tell that now.
     if !itinerary.has_legs(DaysAhead::TOMORROW) || polled.has_just_turned_off() {
         return None;
     }

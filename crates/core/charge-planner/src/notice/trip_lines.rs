@@ -59,7 +59,7 @@ fn obstacle(car: &Situation<'_>) -> Option<Obstacle> {
         },
         Code::Unconfirmed => Obstacle::AwaitingConfirmation,
         Code::ChargingUnknown => Obstacle::PlugUnknown { can_retry },
-        // An old leg that answers 404 does not block a raise, so it is no obstacle.
+        // A retained leg that Calendar no longer finds does not block a raise.
         Code::LegUnknown if !polled.is_postponed() => return None,
         _ => Obstacle::Trouble { can_retry },
     })

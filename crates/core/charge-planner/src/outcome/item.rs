@@ -125,7 +125,12 @@ impl Item {
         self.required_percent.is_none() && self.shortfall_percent == Some(0)
     }
 
-    /// Whether it needs the operator.
+    /// Whether it is held, or its owner has taken over.
+    pub fn needs_operator(&self) -> bool {
+        self.is_held() || self.kind == Kind::OwnerOverride
+    }
+
+    /// Whether something is unsure, so that it got no command.
     pub fn is_held(&self) -> bool {
         matches!(self.kind, Kind::Held | Kind::Unconfirmed | Kind::Deferred)
     }

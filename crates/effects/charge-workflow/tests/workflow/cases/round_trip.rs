@@ -40,6 +40,15 @@ fn a_higher_limit_that_would_save_the_stop_is_named_and_not_set() {
 }
 
 #[test]
+fn a_charge_that_happens_to_equal_the_need_is_not_called_a_limit() {
+    let sim = evening();
+    sim.book_hotel(100, 3);
+    sim.car(|car| (car.level, car.limit, car.plug) = (39.0, 70, Plug::Out));
+    let notice = sim.told_at("20:05", "just_enough_for_tomorrow", "A hotel 100 km away; 39%");
+    assert!(!notice.contains("лимит"));
+}
+
+#[test]
 fn a_trip_with_no_block_for_the_way_home_takes_the_road_straight_back() {
     let sim = evening();
     sim.leg("stay", "lodging_outbound", [HOME, "Hotel, km 280"], 1, "08:00");
@@ -71,6 +80,7 @@ fn a_failed_read_that_only_the_round_trip_needs_lets_the_raise_go_ahead() {
     sim.world().always("origins=Hotel", Act::error(500));
     let (kind, [required, round_trip, _]) = figures(&sim);
     assert_eq!((kind, required, round_trip), (Kind::Raised, Some(91), None));
+    sim.told_at("22:05", "way_back_unknown", "A hotel 280 km away; Maps fails for the way back");
 }
 
 #[test]
