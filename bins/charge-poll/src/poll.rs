@@ -11,7 +11,7 @@ use stop_signals::StopSignals;
 use crate::args::Args;
 use crate::effects::with_effects;
 use crate::quiet::{self, Memory};
-use crate::show;
+use crate::{show, untold};
 
 /// `caller` is the folder of a request from the host's handler.
 pub(crate) fn run(
@@ -33,18 +33,20 @@ pub(crate) fn run(
         }
     };
     let refusal = refusal.as_ref();
-    // `--quiet` remembers in the history's folder, so it would repeat this failure at every poll.
+    // `--quiet` keeps what it has printed in the history's folder. When that cannot be written it
+    // would mail this failure at every poll, so it leaves it to `check`.
     let unrecorded = record(config, &report, refusal).err().filter(|_| !args.quiet);
     if !signals.is_requested() {
         // Printing can block, and a signal must be able to end that.
         signals.resume();
     }
 
-    let mut notes = Printout::default();
+    let (mut notes, untold) = (Printout::default(), untold::warnings(&report, config));
     if caller.is_some() || args.json {
         print_json(&report, refusal)?;
+        untold.iter().for_each(|line| notes.warn(line));
     } else {
-        print_for_person(&report, refusal, args.quiet.then_some(config))?;
+        print_for_person(&report, refusal, untold, args.quiet.then_some(config))?;
     }
     if caller.is_some() {
         // The handler logs stderr, and its caller hides the reply from the operator.
@@ -67,10 +69,12 @@ fn record(config: &Config, report: &Report, refusal: Option<&Refusal>) -> Result
     if matches!(code, Some(Code::Busy | Code::SourceNotMain | Code::ConfigInvalid)) {
         return Ok(());
     }
+    let sent = untold::notice_lines(report).filter(|_| report.notice_text.is_some());
     let result = PollResult {
         code,
         notice: report.notice,
         notice_text: report.notice_text.clone(),
+        notice_lines: sent.map(|(line, _)| line).collect(),
         items: report.items.clone(),
         names: report.names.iter().map(|(vin, name)| (vin.to_string(), name.clone())).collect(),
         charges: report.charges.iter().map(|(vin, percent)| (vin.to_string(), *percent)).collect(),
@@ -92,6 +96,7 @@ fn print_json(report: &Report, refusal: Option<&Refusal>) -> Result<()> {
 fn print_for_person(
     report: &Report,
     refusal: Option<&Refusal>,
+    untold: Vec<String>,
     quiet: Option<&Config>,
 ) -> Result<()> {
     let mut printout = Printout::default();
@@ -103,5 +108,6 @@ fn print_for_person(
     printout.print()?;
     let mut lines = Vec::from_iter(refusal.map(refusal_line));
     lines.extend(show::troubles(report, refusal.map(|refusal| refusal.code)));
+    lines.extend(untold);
     quiet::warn(&lines, quiet.filter(|_| !lines.is_empty()).and_then(Memory::of_polls))
 }

@@ -10,7 +10,7 @@ use crate::{POLL, booked, run};
 
 #[test]
 fn a_healthy_raise_and_restore_print_nothing() {
-    let sim = booked();
+    let sim = crate::booked_at(22);
     let raise = run(&sim, &[]);
     assert_eq!(
         (raise.code, &*raise.out, &*raise.err, sim.world().log.len()),
@@ -19,7 +19,7 @@ fn a_healthy_raise_and_restore_print_nothing() {
     sim.world().finish_drives();
     assert_eq!(
         run(&sim, &["--json"]).out,
-        r#"{"schema_version":1,"status":200,"data":{"schema_version":1,"changed":1,"held":0,"notice":"none","items":[{"kind":"restored","vehicle":"Belka","limit":80,"stops":0,"required_percent":null,"shortfall_percent":0,"code":null}]}}"#.to_owned() + "\n"
+        r#"{"schema_version":1,"status":200,"data":{"schema_version":1,"changed":1,"held":0,"notice":"none","items":[{"kind":"restored","vehicle":"Belka","limit":80,"stops":0,"required_percent":null,"shortfall_percent":0,"round_trip_percent":null,"expected_departure_percent":null,"code":null}]}}"#.to_owned() + "\n"
     );
     let world = sim.world();
     assert_eq!((world.commands(), world.notices.len()), (vec![92, 80], 1));
@@ -86,6 +86,20 @@ fn request(sim: &Sim, source: &str, payload: Value) -> Value {
     );
     assert_eq!(run.code, Some(0));
     run.json()
+}
+
+#[test]
+fn the_wire_names_a_legacy_gate_in_the_contracts_words() {
+    let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/legacy-gates");
+    let mut codes = std::collections::BTreeSet::new();
+    for sample in fs::read_dir(samples).unwrap().map(Result::unwrap) {
+        let sim = booked();
+        sim.host.put(sample.file_name().to_str().unwrap(), fs::read(sample.path()).unwrap());
+        let reply = request(&sim, FOLDER, json!({ "schema_version": 1, "operation": "poll" }));
+        assert_eq!(reply["error"]["message"], charge_types::Code::StateVersion.message());
+        codes.insert(reply["error"]["code"].to_string());
+    }
+    assert_eq!(Vec::from_iter(codes), [r#""charge_notice_version""#, r#""charge_state_version""#]);
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use charge_sim::{Act, Event, HOME, Plug, Presence, Sim};
+use charge_sim::{Act, Car, Event, HOME, Plug, Presence, Sim};
 use chrono::TimeDelta;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::{booked, poll, run};
+use crate::{booked, poll, run, undated};
 
 fn disturb(sim: &Sim, rng: &mut Rng, round: u32) {
     let mut world = sim.world();
@@ -48,9 +48,9 @@ fn the_plan_and_the_next_poll_agree() {
         let sim = Sim::serve(rng.choice([19, 19, 22]).unwrap());
         sim.world().book(0, "trip", rng.u32(100..220));
         (0..rng.u8(..3)).for_each(|_| sim.add_car(rng.u32(20..300)));
-        // At a standstill, so that no percent changes between the two runs.
+        // Almost at a standstill, so that no percent changes between the two runs.
         sim.world().cars.iter_mut().for_each(|car| {
-            (car.power_kw, car.level, car.hidden) = (0.0, rng.u32(20..90).into(), rng.u32(..3))
+            (car.power_kw, car.level, car.hidden) = (0.001, rng.u32(20..90).into(), rng.u32(..3))
         });
         for round in 0..4 {
             disturb(&sim, rng, round);
@@ -61,6 +61,8 @@ fn the_plan_and_the_next_poll_agree() {
             let plan = run(&sim, &["plan", "--json"]).json()["data"].take();
             let mut world = sim.world();
             (world.log, world.notices) = Default::default();
+            let is_full = |car: &Car| car.plug == Plug::In && car.level >= car.limit.into();
+            let has_full_car = world.cars.iter().any(is_full);
             drop(world);
             let report = poll(&sim);
 
@@ -71,11 +73,12 @@ fn the_plan_and_the_next_poll_agree() {
             if plan["evening"] == false {
                 continue;
             }
-            assert_eq!(
-                json!(sim.world().notices),
-                json!(Vec::from_iter((plan["notice"] == "due").then_some(&plan["notice_text"]))),
-                "seed {seed}"
-            );
+            let sent = sim.world().notices.pop();
+            assert_eq!(sent.is_some(), plan["notice"] == "due", "seed {seed}");
+            // Only a poll sees the power at which a full car resumes after its raise.
+            if sent.is_some() && (commands.is_empty() || !has_full_car) {
+                assert_eq!(json!(sent), plan["notice_text"], "seed {seed}");
+            }
             assert_eq!(
                 json!(report.as_ref().err().map(|refusal| refusal.code)),
                 plan["hold"]["code"],
@@ -113,17 +116,12 @@ fn before_the_evening_it_previews_the_evening() {
         start,
     ));
     drop(world);
-    let plan = run(&sim, &["plan"]);
-    for part in [
-        "starts at 18:00",
-        "150.0 km",
-        "left out: no road",
-        "300.0 km × 0.170 kWh/km × 1.20",
-        "Raise the limit to 92%.",
-        "Лимит поднят до 92%",
-    ] {
-        assert!(plan.out.contains(part), "{part}: {}", plan.out);
-    }
+    // The picture starts at the present minute, and the notice names its date. The demo's snapshot
+    // has both, on a simulated clock.
+    let plan = undated(&run(&sim, &["plan"]).out);
+    let (tables, rest) = plan.split_once(" Its charge as expected:\n 100% ┤").unwrap();
+    let decision = &rest[rest.find(" →").unwrap()..rest.find(" Вечер").unwrap()];
+    insta::assert_snapshot!("plan", tables.split_once('\n').unwrap().1.to_owned() + decision);
     assert_eq!(
         run(&sim, &["--json", "plan"]).json()["data"]["items"][0]["next_poll_command"],
         Value::Null
@@ -191,7 +189,7 @@ fn the_outlook_prices_each_day_and_a_fault_spoils_only_its_own() {
     assert_eq!(
         run(&sim, &["plan", "--days", "6", "--json"]).json()["data"]["outlook"],
         json!([
-            row(0, Some(20.0), Some(16), Some(0)),
+            row(0, Some(20.0), Some(17), Some(0)),
             row(1, Some(300.0), Some(92), Some(0)),
             row(3, None, None, None),
             row(5, Some(800.0), Some(228), Some(2)),

@@ -3,20 +3,21 @@
 use charge_planner::{Charge, Leaving, Remedy, TripNews};
 
 use crate::grammar::{counted, date};
-use crate::sentence::{LAST_POLL, Writer};
+use crate::sentence::{Writer, last_poll};
 
 const FULL: u32 = 100;
 
 impl Writer<'_> {
     /// When the car leaves, what it needs and what it will have.
     pub(crate) fn trip(&mut self, trip: TripNews) -> String {
-        let km = trip.distance.0.ceil();
+        let km = whole_km(trip.distance.0);
         let mut text = match trip.departs {
             Some(departs) => format!("Выезд {}, {km} км", self.time(departs)),
             None => format!("Завтра {km} км, время выезда неизвестно"),
         };
         text += &format!(": {}", self.need(trip.required));
         let (Charge::Expected(charge) | Charge::OnHand(charge)) = trip.charge;
+        let needed = trip.whole.map_or(trip.required, |whole| whole.required);
         match trip.charge {
             _ if self.told_charge == Some(charge) => {}
             Charge::Expected(_) if charge == trip.required => {
@@ -24,6 +25,8 @@ impl Writer<'_> {
             }
             Charge::Expected(FULL) => text += ", по прогнозу батарея будет полной",
             Charge::Expected(_) => text += &format!(", по прогнозу будет {}", self.percent(charge)),
+            Charge::OnHand(_) if charge >= needed => text += ", заряда уже хватает",
+            Charge::OnHand(_) if charge == trip.required => text += ", столько и есть",
             Charge::OnHand(_) => text += &format!(", без зарядки будет {}", self.percent(charge)),
         }
         if let Some(whole) = trip.whole {
@@ -31,10 +34,13 @@ impl Writer<'_> {
                 Some(day) => format!("Вся поездка, до {},", date(day)),
                 None => "С обратной дорогой".to_owned(),
             };
-            text += &format!(". {span} — {} км", whole.distance.0.ceil());
+            text += &format!(". {span} — {} км", whole_km(whole.distance.0));
             if trip.required <= FULL && whole.required > trip.required {
                 text += &format!(": {}", self.need(whole.required));
             }
+        }
+        if trip.is_way_back_unknown {
+            text += ". Обратную дорогу рассчитать не удалось";
         }
         text + "."
     }
@@ -44,7 +50,7 @@ impl Writer<'_> {
             "одного заряда мало".to_owned()
         } else if self.told_charge == Some(required) {
             "на это заряда хватит".to_owned()
-        } else if self.has_told(required) {
+        } else if self.told_limit == Some(required) {
             "нужен заряд до этого лимита".to_owned()
         } else {
             format!("нужно {}", self.percent(required))
@@ -78,7 +84,7 @@ impl Writer<'_> {
         let (Leaving::Expected(charge)
         | Leaving::AtMost(charge)
         | Leaving::AtMostAtRate { percent: charge, .. }) = with;
-        let is_the_limit = self.has_told(charge);
+        let is_the_limit = self.told_limit == Some(charge);
         self.told_charge = Some(charge);
         match with {
             _ if charge >= FULL => ", даже при выезде с полной батареей".to_owned(),
@@ -98,6 +104,10 @@ impl Writer<'_> {
     }
 }
 
+fn whole_km(km: f64) -> f64 {
+    km.round().max(1.0)
+}
+
 fn remedy_for(remedy: Remedy, is_tight: bool) -> String {
     let would = |saves_all| match (is_tight, saves_all) {
         (true, _) => "даст запас",
@@ -114,8 +124,9 @@ fn remedy_for(remedy: Remedy, is_tight: bool) -> String {
             format!("Ночь на зарядке {}.", would(saves_all))
         }
         Remedy::ChargeHere { saves_all, .. } => format!(
-            "Ночь на зарядке {}: если кабель будет вставлен до {LAST_POLL}, лимит подниму сам.",
-            would(saves_all)
+            "Ночь на зарядке {}: если кабель будет вставлен до {}, лимит подниму сам.",
+            would(saves_all),
+            last_poll()
         ),
     }
 }
