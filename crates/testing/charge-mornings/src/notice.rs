@@ -46,6 +46,8 @@ pub(crate) struct Line {
     pub(crate) daily_limit: Option<u32>,
     pub(crate) stops: Option<u32>,
     pub(crate) charge: Option<Charge>,
+    /// The charge that it says an earlier start, or a night on a charger, would give.
+    pub(crate) charge_if_helped: Option<u32>,
     pub(crate) departs: Option<NaiveTime>,
     /// When a schedule is said to start.
     pub(crate) starts: Option<NaiveTime>,
@@ -85,7 +87,7 @@ impl Line {
     /// No figure stands twice, so a line may point back to one in an `earlier` line.
     fn read(text: &str, earlier: &[Self]) -> Self {
         let (said, has) = (said_about("", text), |phrase| text.contains(phrase));
-        let told_limit = earlier.iter().find_map(|line| line.limit);
+        let told_limit = earlier.iter().rev().find_map(|line| line.limit);
         let demand = |part: &str| {
             let km = part.split_once(" км")?.0.rsplit(' ').next()?.parse().ok()?;
             let told_charge =
@@ -108,9 +110,19 @@ impl Line {
         let at_most = (number_after(text, &["будет не больше "]))
             .or(has("с полной батареей").then_some(100))
             .or(told_limit.filter(|_| has("при заряде до этого лимита")));
+        let on_hand = number_after(text, &["без зарядки будет "])
+            .or(needed(tomorrow).filter(|_| has("столько и есть")));
         let limit = number_after(
             text,
-            &["ыставьте лимит ", "поднят до ", "лимит до ", "обычного: ", "останется ", "остался "],
+            &[
+                "ыставьте лимит ",
+                "поднят до ",
+                "лимит до ",
+                "до лимита ",
+                "обычного: ",
+                "останется ",
+                "остался ",
+            ],
         );
         let bound = if has("по расписанию, даже") {
             Charge::AtMostOnSchedule
@@ -125,11 +137,11 @@ impl Line {
             limit: limit.or(needed_limit().filter(|_| has("поднят до нужного"))),
             daily_limit: number_after(text, &["обычный лимит ", "обычный — "]),
             stops: number_after(text, &["Запланируйте "]),
-            charge: (about.map(Charge::About).or(at_most.map(bound))).or(number_after(
-                text,
-                &["без зарядки будет "],
-            )
-            .map(Charge::WithoutCharging)),
+            charge: (about.map(Charge::About).or(at_most.map(bound)))
+                .or(on_hand.map(Charge::WithoutCharging)),
+            charge_if_helped: (number_after(text, &["начать сейчас — ", "на зарядке до лимита "]))
+                .or(has("на зарядке до полной").then_some(100))
+                .or(told_limit.filter(|_| has("на зарядке до этого лимита"))),
             departs: time_after(text, "Выезд в "),
             starts: time_after(text, "начнётся только в "),
             tomorrow,

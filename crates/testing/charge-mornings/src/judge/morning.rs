@@ -7,7 +7,7 @@ use super::yardstick::Course;
 use super::{Evening, Judge, TOLERANCE};
 use crate::car::{Cable, Departure};
 use crate::life::{CarLife, Outing};
-use crate::notice::Line;
+use crate::notice::{Charge, Line};
 use crate::score::Cause;
 use crate::year::QUARTER;
 
@@ -107,8 +107,10 @@ impl Judge<'_> {
 /// Whether the lines gave the charge at departure, and enough stops.
 fn gives_the_figures(lines: &[(Line, bool)], trip: &Course, usable: f64) -> bool {
     let lines = || lines.iter().map(|(line, _)| line);
-    let is_near =
-        |line: &Line| line.charge.is_some_and(|it| (it.percent() - usable).abs() <= TOLERANCE);
+    let is_near = |line: &Line| {
+        let told = [line.charge.map(Charge::percent), line.charge_if_helped.map(f64::from)];
+        told.into_iter().flatten().any(|charge| (charge - usable).abs() <= TOLERANCE)
+    };
     let has_enough_stops = |line: &Line| {
         line.stops >= Some(trip.stops(usable))
             || (line.said.contains(&Said::TooLittle) && trip.scrapes_through(usable))
