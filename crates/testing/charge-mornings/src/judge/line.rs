@@ -215,9 +215,11 @@ impl Judge<'_> {
             Some(Charge::WithoutCharging(_)) => trip.without_charging,
             _ => trip.if_heeded,
         };
+        // When the way back has no block, a day's trip is told as the way there and then the whole.
+        let is_told_in_two = line.whole_trip.is_some() && trip.outing.way_home.is_empty();
         let is_right =
             line.departs.is_none_or(|told| self.is_near(told, Some(trip.outing.start())))
-                && line.tomorrow.is_none_or(|told| is_fair(told, &day.0, &day.1))
+                && line.tomorrow.is_none_or(|told| is_told_in_two || is_fair(told, &day.0, &day.1))
                 && line.whole_trip.is_none_or(|told| is_fair(told, &trip.real, &trip.prudent))
                 && line
                     .charge
@@ -241,7 +243,13 @@ fn plug_in(tick: Tick, car: &Car<'_>, line: &Line, trip: &Prospect<'_>) -> Verdi
 /// A trip that is called tight is said to need no stop, and to end below the reserve.
 fn stops(line: &Line, trip: &Prospect<'_>) -> Verdict {
     let is_on_schedule = matches!(line.charge, Some(Charge::AtMostOnSchedule(_)));
-    let truth = if is_on_schedule { trip.on_schedule } else { trip.if_heeded };
+    let truth = match line.charge {
+        Some(Charge::AtMostOnSchedule(_)) => trip.on_schedule,
+        Some(Charge::About(_)) => trip.left_alone,
+        _ => trip.if_heeded,
+    };
+    let from_now = line.charge_if_helped.filter(|_| is_on_schedule).map(Charge::AtMost);
+    require(from_now.is_none_or(|it| is_about(it, trip.if_heeded)), Falsehood::WrongFigure)?;
     let charge = line.charge.map_or(truth, Charge::percent);
     let least_charge = charge.min(truth);
     trip.matters(least_charge)?;
