@@ -75,7 +75,11 @@ fn raising_further_than_needed_breaks_the_eighth() {
 
 #[test]
 fn raising_the_car_that_stands_at_a_legs_origin_breaks_the_ninth() {
-    breaks(Sabotage::RaiseTheNearestCar, Faults::Off, Guarantee::OnlyItsOwnLegs);
+    // This is the first household whose spare car stands at the cottage.
+    let poll: Poll<'_> =
+        &|sources, effects| saboteur::poll(Sabotage::RaiseTheNearestCar, sources, effects);
+    let failure = live(15, Faults::Off, poll).unwrap_err();
+    assert_eq!(failure.violation.guarantee, Guarantee::OnlyItsOwnLegs, "{failure}");
 }
 
 #[test]
