@@ -1,4 +1,9 @@
 //! Times the staged binary beside the same job on three parsers, as whole processes.
+//!
+//! They run in turns on a cached English and Russian file, with a section every 830 bytes or so. Each
+//! rival must first print our counts; none reads a policy, and md4c does not check UTF-8. The targets
+//! are 40 times commonmark.js at 20 KB, 3 times md4c and 5 times pulldown-cmark at 16 MiB, and 1.15
+//! times an empty script for the shim. `dist` is the image's whole-program profile.
 
 mod documents;
 mod pulldown;

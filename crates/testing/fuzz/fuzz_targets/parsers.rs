@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use charge_types::{Entry, Place, Timestamp, Vin};
+use charge_types::{Entry, EventId, Place, Timestamp, Vin};
 use gate_records::{ChargeRecord, Journal, NoticeRecord, Record};
 use gateway::{Deliver, Get, Reads, Reply};
 
@@ -22,11 +22,13 @@ static MEMORY_POLICY: LazyLock<memory_budget::Policy> = LazyLock::new(|| {
     memory_budget::Policy::parse(default).unwrap()
 });
 
-struct Answering<'a>(&'a [u8]);
+/// Answers with this status, and these bytes as the body and as every header.
+struct Answering<'a>(u16, &'a [u8]);
 
 impl Reads for Answering<'_> {
     fn get_all(&self, _: &[Get], _: Duration, deliver: &Deliver<'_>) {
-        let reply = Reply::new(200, self.0.to_vec()).with_headers(|_| str::from_utf8(self.0).ok());
+        let reply =
+            Reply::new(self.0, self.1.to_vec()).with_headers(|_| str::from_utf8(self.1).ok());
         deliver(0, Ok(reply));
     }
 }
@@ -51,12 +53,18 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     let listing = calendar_client::list(Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH, None);
     for entry in
-        listing.alone(&Answering(bytes), Duration::MAX).iter().flat_map(|page| &page.entries)
+        listing.alone(&Answering(200, bytes), Duration::MAX).iter().flat_map(|page| &page.entries)
     {
         assert!(!matches!(entry, Entry::Drive(block) if block.start >= block.end));
     }
 
-    let (vin, reply) = (Vin::parse("5YJ3E1EA7KF000001").unwrap(), &Answering(bytes));
+    let id = EventId::parse("block").unwrap();
+    for status in [403, 410] {
+        let _ = calendar_client::reread(&id).alone(&Answering(status, bytes), Duration::MAX);
+    }
+    let _ = serde_json::from_slice::<poll_history::Entry>(bytes);
+
+    let (vin, reply) = (Vin::parse("5YJ3E1EA7KF000001").unwrap(), &Answering(200, bytes));
     if let Ok(state) = tessie_client::state(&vin).alone(reply, Duration::MAX) {
         assert!(0.0 <= state.usable && state.usable <= state.level && state.level <= 100.0);
     }
@@ -80,6 +88,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             .filter(|section| section.exempt)
             .map(|section| section.chars)
             .sum();
+        assert!(usage.swallowed().is_sorted_by_key(|heading| heading.line));
         assert_eq!(usage.total_chars, str::from_utf8(bytes).unwrap().chars().count());
         assert_eq!(usage.counted_chars + exempt, usage.total_chars);
     }
