@@ -1,8 +1,8 @@
-use charge_types::{Charging, Code, Sleep};
+use charge_types::{Charging, Code, ListedLimit, Sleep};
 use chrono::TimeDelta;
 
 use super::{Command, Verdict, Wait, decide};
-use crate::fixture::{Change, Drive, Household, TRIP};
+use crate::fixture::{Change, Drive, Household, TRIP, limit};
 
 const SHORT_TRIP: &[Drive] = &[("trip", 1, 8, 0, 50), ("trip", 1, 14, 50, 0)];
 
@@ -92,5 +92,50 @@ fn a_raised_car_is_restored_once_it_is_home_with_nothing_ahead() {
         household.state().limit = limit;
         let (context, car) = household.surveyed();
         assert_eq!(decide(&context, &car).verdict, expected);
+    }
+}
+
+#[test]
+fn a_car_that_is_only_looked_at_for_another_cars_leg_is_never_held() {
+    let odd_limit: Change = |it| (it.car.is_bystander, it.state().limit) = (true, 45.0);
+    assert_eq!(verdict("19:00", &[], odd_limit), Verdict::NoDrive);
+}
+
+#[test]
+fn a_car_is_forecast_for_unassigned_legs_only_when_it_has_some_tomorrow() {
+    let household = Household::at("19:00", TRIP);
+    let (context, mut car) = household.surveyed();
+    car.likely = Some(car.itinerary.clone());
+    assert!(decide(&context, &car).likely_forecast.is_none());
+}
+
+#[test]
+fn a_failed_location_read_holds_no_car_that_is_still_on_its_trip() {
+    let on_its_trip: Change = |it| {
+        it.raised_for_a_drive_ending_in(5);
+        it.observation().location = Some(Err(Code::GatewayDenied));
+    };
+    assert_eq!(verdict("12:00", &[], on_its_trip), Verdict::Waiting(Wait::Drives));
+}
+
+#[test]
+fn the_inventory_shows_an_override_only_where_no_lag_explains_it() {
+    // The car was raised yesterday evening. Each case has the time now, the seconds from now at
+    // which the car's own state and the inventory's are dated, and whether that is an override.
+    for (time, own, listed, is_override) in [
+        ("00:30", -10, -9, true),
+        ("00:30", -10, -10, false),
+        ("01:00", 10, 0, false),
+        ("01:00", 10, 1, true),
+    ] {
+        let mut household = Household::at(time, &[]);
+        household.raised_for_a_drive_ending_in(9);
+        let after = |seconds| household.time.now + TimeDelta::seconds(seconds);
+        let (own, listed) = (after(own), after(listed));
+        household.state().at = own;
+        household.car.listed_limit = Some(ListedLimit { limit: limit(80), at: listed });
+        let (context, car) = household.surveyed();
+        let verdict = decide(&context, &car).verdict;
+        assert_eq!(verdict == Verdict::Overridden, is_override, "{time} {own} {listed}");
     }
 }

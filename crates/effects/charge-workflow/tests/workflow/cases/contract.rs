@@ -179,3 +179,14 @@ fn a_clock_that_is_nearly_right_or_cannot_be_checked_is_trusted() {
         assert_eq!(sim.poll().notice, Notice::Submitted, "{minutes}");
     }
 }
+
+#[test]
+fn a_second_raise_keeps_a_leg_that_could_not_be_read_again() {
+    let sim = raised();
+    sim.world().remove("trip", Presence::Missing);
+    book_day_trip(&sim, "longer", 150, "16:00");
+    sim.poll();
+    assert_eq!(sim.commands(), [91, 97]);
+    assert_eq!(sim.record(0)["event_refs"].as_array().unwrap().len(), 4);
+    assert_eq!(sim.record(0)["leg_keys"].as_array().unwrap().len(), 4);
+}
