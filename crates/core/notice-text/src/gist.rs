@@ -82,7 +82,10 @@ fn gist(car: &CarNews, line: Line) -> Gist {
         Line::Raised { to, baseline } => {
             news("raised", format!("raised to {to}%, and back to {baseline}% after the trip"))
         }
-        Line::SecondDriver => news("second_driver", "overlapping drives were all put on it".into()),
+        Line::SecondDriver { is_counted } => {
+            let which = if is_counted { "all of them were" } else { "only the longer was" };
+            news("second_driver", format!("drives overlap, and {which} put on it"))
+        }
         Line::TripMoved { to, limit } => news(
             "trip_moved",
             format!("its trip has moved to {to}, and its limit stays at {limit}%"),

@@ -20,7 +20,7 @@ fn asks_for_something(line: &Line) -> bool {
     !matches!(
         line,
         Line::Raised { .. }
-            | Line::SecondDriver
+            | Line::SecondDriver { .. }
             | Line::TripMoved { .. }
             | Line::StillRaised { .. }
             | Line::NeverConfirmed { .. }

@@ -37,7 +37,7 @@ impl<'a> Writer<'a> {
         format!("{percent}%")
     }
 
-    fn limit(&mut self, limit: Limit) -> String {
+    pub(crate) fn limit(&mut self, limit: Limit) -> String {
         self.told_limit = Some(limit.get());
         self.percent(limit.get())
     }
@@ -94,7 +94,8 @@ impl<'a> Writer<'a> {
                 };
                 format!("Лимит поднят{to}. После поездки верну {}.", self.usual(baseline).replace(" лимит ", " — "))
             }
-            Line::SecondDriver => "Поездки пересекаются по времени, и я посчитал их все на эту машину. Если поедете и на другой, проверьте её заряд.".to_owned(),
+            Line::SecondDriver { is_counted: false } => "Поездки пересекаются по времени, и на эту машину я посчитал ту, что длиннее. Проверьте заряд другой машины.".to_owned(),
+            Line::SecondDriver { .. } => "Поездки пересекаются по времени, и я посчитал их все на эту машину. Если поедете и на другой, проверьте её заряд.".to_owned(),
             Line::TripMoved { to, limit } => {
                 let limit = if self.has_told(limit.get()) { "поднятым".to_owned() } else { self.limit(limit) };
                 format!("Поездка перенесена на {}, и до тех пор лимит останется {limit}.", date(to))

@@ -1,6 +1,7 @@
 //! The sentences about a trip: its figures, and the stops that it takes.
 
 use charge_planner::{Charge, Leaving, Remedy, TripNews};
+use charge_types::Limit;
 
 use crate::grammar::{counted, date};
 use crate::sentence::{Writer, last_poll};
@@ -76,8 +77,9 @@ impl Writer<'_> {
             let stops = counted(stops as usize, ["остановку", "остановки", "остановок"]);
             format!("Запланируйте {stops} для зарядки{unless}")
         };
-        let remedy = remedy.map(|remedy| format!(" {}", remedy_for(remedy, is_tight)));
-        format!("{verdict}{}.{}", self.leaving(with), remedy.unwrap_or_default())
+        let leaving = self.leaving(with);
+        let remedy = remedy.map(|remedy| format!(" {}", self.remedy(remedy, is_tight)));
+        format!("{verdict}{leaving}.{}", remedy.unwrap_or_default())
     }
 
     fn leaving(&mut self, with: Leaving) -> String {
@@ -91,13 +93,45 @@ impl Writer<'_> {
             _ if is_the_limit => ", даже при заряде до этого лимита".to_owned(),
             Leaving::Expected(_) => format!(": к выезду будет около {}", self.percent(charge)),
             Leaving::AtMost(_) => format!(": к выезду будет не больше {}", self.percent(charge)),
-            Leaving::AtMostAtRate { rate, from, .. } => {
+            Leaving::AtMostAtRate { rate, from, from_now, .. } => {
                 let kw = ((rate.0 * 10.0).round() / 10.0).to_string().replace('.', ",");
                 let condition =
                     if from.is_some() { "по расписанию, даже" } else { "даже" };
+                let most = self.percent(charge);
+                let from_now =
+                    from_now.map(|most| format!(", а если начать сейчас — {}", self.percent(most)));
                 format!(
-                    ": {condition} при {kw} кВт к выезду будет не больше {}",
-                    self.percent(charge)
+                    ": {condition} при {kw} кВт к выезду будет не больше {most}{}",
+                    from_now.unwrap_or_default()
+                )
+            }
+        }
+    }
+
+    fn remedy(&mut self, remedy: Remedy, is_tight: bool) -> String {
+        let would = |saves_all| match (is_tight, saves_all) {
+            (true, _) => "даст запас",
+            (false, true) => "избавит от этого",
+            (false, false) => "сократит число остановок",
+        };
+        match remedy {
+            Remedy::HigherLimit { saves_all, turns_off: true } => format!(
+                "Лимит повыше {}, но я поднимаю его только под завтрашний путь, а ручная смена выключит автоматику.",
+                would(saves_all)
+            ),
+            Remedy::HigherLimit { saves_all, .. } => format!("Лимит повыше {}.", would(saves_all)),
+            Remedy::ChargeHere { limit, saves_all, needs_raise } => {
+                let up_to = match limit {
+                    Limit::FULL => "до полной батареи".to_owned(),
+                    _ if self.told_limit == Some(limit.get()) => "до этого лимита".to_owned(),
+                    _ => format!("до лимита {}", self.limit(limit)),
+                };
+                let promise =
+                    format!(": если кабель будет вставлен до {}, лимит подниму сам", last_poll());
+                format!(
+                    "Ночь на зарядке {up_to} {}{}.",
+                    would(saves_all),
+                    if needs_raise { &promise } else { "" }
                 )
             }
         }
@@ -106,27 +140,4 @@ impl Writer<'_> {
 
 fn whole_km(km: f64) -> f64 {
     km.round().max(1.0)
-}
-
-fn remedy_for(remedy: Remedy, is_tight: bool) -> String {
-    let would = |saves_all| match (is_tight, saves_all) {
-        (true, _) => "даст запас",
-        (false, true) => "избавит от этого",
-        (false, false) => "сократит число остановок",
-    };
-    match remedy {
-        Remedy::HigherLimit { saves_all, turns_off: true } => format!(
-            "Лимит повыше {}, но я поднимаю его только под завтрашний путь, а ручная смена выключит автоматику.",
-            would(saves_all)
-        ),
-        Remedy::HigherLimit { saves_all, .. } => format!("Лимит повыше {}.", would(saves_all)),
-        Remedy::ChargeHere { saves_all, needs_raise: false } => {
-            format!("Ночь на зарядке {}.", would(saves_all))
-        }
-        Remedy::ChargeHere { saves_all, .. } => format!(
-            "Ночь на зарядке {}: если кабель будет вставлен до {}, лимит подниму сам.",
-            would(saves_all),
-            last_poll()
-        ),
-    }
 }

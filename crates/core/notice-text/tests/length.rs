@@ -58,7 +58,7 @@ fn every_kind_for_a_hundred_cars_with_the_longest_names_fits() {
         Line::LeavesShort { with: Leaving::AtMost(9), stops: 1, is_tight: true, remedy: None },
         Line::LeavesShort { with: Leaving::AtMost(9), stops: 2, is_tight: false, remedy: None },
         Line::Raised { to, baseline: limit },
-        Line::SecondDriver,
+        Line::SecondDriver { is_counted: true },
         Line::TripMoved { to: Day::parse("2028-01-05").unwrap(), limit: to },
         Line::StillRaised { limit: to, baseline: limit, why: StillRaised::Away },
         Line::AutomationOff { cause: OffCause::Override, baseline: limit, reset: Reset::Later },

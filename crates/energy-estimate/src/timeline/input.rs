@@ -124,7 +124,8 @@ impl TimedLeg {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tour {
-    /// What it still drives before it can charge.
+    /// What it still drives before it can charge. If that would take it below the reserve, its best
+    /// charge supposes a stop on the way, and so begins from the reserve.
     pub errands: Vec<TimedLeg>,
     /// The trip, a day at a time. Each day gets a margin of its own, and between two days the car
     /// stands unplugged. The first day needs a leg.

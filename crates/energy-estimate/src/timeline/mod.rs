@@ -163,7 +163,7 @@ impl Measurements {
         let loss = is_unplugged.then_some(self.parked_loss());
         let night = Night::new(snapshot, loss, self.now, &errands, first.departs);
         let idle = night.without_charging();
-        let (expected, best) = self.nights(snapshot, &night)?;
+        let (expected, best) = self.nights(snapshot, &night, first_day.reserve.0)?;
         let at_departure = |points: &[Point]| points.last().map_or(Percent(0.0), |it| it.level);
         let (on_hand, reserve) = (at_departure(&idle), first_day.reserve.0);
 
@@ -198,16 +198,22 @@ impl Measurements {
         &self,
         snapshot: &Snapshot,
         night: &Night<'_>,
+        reserve: f64,
     ) -> Result<(Option<Vec<Point>>, Vec<Point>), Error> {
         let measured = if let Plug::Charging { power } = snapshot.plug { power } else { None };
         let pace = Pace::of(measured, snapshot.usual_rate, snapshot.outside, self.capacity())?;
-        let (idle, charging) = (|| night.without_charging(), || night.charging(None, pace));
+        let (idle, charging) =
+            (|| night.without_charging(), || night.charging(None, pace, reserve));
         Ok(match snapshot.plug {
             Plug::OutOfReach => (Some(idle()), idle()),
-            Plug::Charging { .. } => (pace.is_some().then(charging), charging()),
+            Plug::Charging { .. } => {
+                // A forecast counts on no charge that is picked up on the errands.
+                let points = night.charging(None, pace, 0.0);
+                (pace.is_some().then(|| points.clone()), points)
+            }
             Plug::Unplugged | Plug::Complete => (Some(idle()), charging()),
             Plug::FastCharger => (None, charging()),
-            Plug::Waiting { until } => (None, night.charging(until, pace)),
+            Plug::Waiting { until } => (None, night.charging(until, pace, reserve)),
         })
     }
 }

@@ -60,10 +60,22 @@ impl<'a> Night<'a> {
 
     /// Charging from `start`, or from the end of the errands if that is later. With no known pace,
     /// the car reaches its limit just as it leaves.
-    pub(super) fn charging(&self, start: Option<DateTime<Utc>>, pace: Option<Pace>) -> Vec<Point> {
+    ///
+    /// A car that runs low on its errands charges on the way, as it does on a trip, and so ends them
+    /// with the `reserve` at least, if it has that now.
+    pub(super) fn charging(
+        &self,
+        start: Option<DateTime<Utc>>,
+        pace: Option<Pace>,
+        reserve: f64,
+    ) -> Vec<Point> {
         let parks = self.errands.last().map_or(self.now, |errand| errand.arrives);
         let start = start.unwrap_or(parks).clamp(parks, self.departs);
         let mut points = self.until(start);
+        let least = reserve.min(self.level(start, 0.0));
+        if points.last().is_some_and(|point| point.level.0 < least) {
+            points.push(Point::new(start, least, Activity::Stop));
+        }
         let Snapshot { hidden: Percent(hidden), limit: Percent(limit), .. } = *self.snapshot;
         let usable = points.last().map_or(0.0, |point| point.level.0);
         let shown = usable + hidden;

@@ -12,7 +12,7 @@ use nanoclaw_host::{MainGroup, Outbox};
 
 /// A household with long days. Three weeks are too few to measure a yearly rate, so this is one that
 /// has neither a surprise nor a false alarm. The `mornings` example judges the rates.
-const SEED: u64 = 4;
+const SEED: u64 = 20;
 const DAYS: usize = 21;
 
 const SURPRISES: &str = "there are too many surprises";

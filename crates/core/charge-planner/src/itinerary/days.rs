@@ -8,6 +8,7 @@ use energy_estimate::{Km, TimedLeg};
 use super::planned::{LegRoute, PlannedLeg, Surroundings, timed};
 use super::roads::{Questions, SAME_PLACE_KM, is_within, road};
 use super::round_trip::{RoundTrip, Search};
+use super::second_driver::leave_out_shorter_journeys;
 use super::walk::Walk;
 use crate::facts::{DaysAhead, Leg};
 
@@ -75,6 +76,8 @@ impl Itinerary {
             self.round_trip = search.finish(&mut questions.about_later);
         }
 
+        leave_out_shorter_journeys(&mut self.legs, around);
+
         let first = self.blocks(DaysAhead::TOMORROW).next();
         let first = first.filter(|first| first.kind().starts_from_base());
         self.stands_at_base = first.zip(around.start.place.as_ref()).is_some_and(|(first, car)| {
@@ -104,8 +107,11 @@ impl Itinerary {
         self.has_legs(day) || ways.any(|way| way.day == day)
     }
 
-    pub(crate) fn has_second_driver(&self, day: DaysAhead) -> bool {
-        self.counted(day).any(|planned| planned.is_second_driver)
+    /// Whether a second driver's legs on that day all count for this car. `None` when it has none.
+    pub(crate) fn counts_second_driver(&self, day: DaysAhead) -> Option<bool> {
+        let mut legs =
+            self.legs.iter().filter(|it| it.leg.day == day && it.is_second_driver).peekable();
+        legs.peek().is_some().then(|| legs.all(PlannedLeg::counts))
     }
 
     /// When the car sets out tomorrow, and whether that time is only a guess.

@@ -211,9 +211,9 @@ impl<'a> Follower<'a> {
             let (day, departs) = (DaysAhead::TODAY, time.now);
             return Ok(Way { from, length, day, is_driven, departs, is_time_guessed: false });
         }
-        let is_time_guessed = !is_short && self.day != Some(leg.day);
+        let is_time_guessed = self.day != Some(leg.day);
         let mut departs = leg.block.start - time_for(length);
-        if is_time_guessed {
+        if is_time_guessed && !is_short {
             departs =
                 departs.min(time.home.start(time.today.ahead(leg.day.0), USUAL_DEPARTURE_HOUR));
         }

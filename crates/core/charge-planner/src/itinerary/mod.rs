@@ -11,6 +11,7 @@ mod follow;
 mod planned;
 mod roads;
 mod round_trip;
+mod second_driver;
 #[cfg(test)]
 mod tests;
 mod walk;

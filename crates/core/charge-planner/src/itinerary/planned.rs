@@ -90,7 +90,7 @@ pub enum LeftOut {
     TooFar(Km),
     /// It is the drive home from a hotel that this car never went to.
     NeverWentThere,
-    /// Its journey starts where another car stands.
+    /// Its journey starts where another car stands, while this one is far away or on a longer one.
     OtherCar,
     /// It is on a later day, and the car was not followed that far.
     NotFollowed,
@@ -108,7 +108,7 @@ pub struct Way {
     /// Whether it counts as driving. A long way may be a train or a flight instead.
     pub is_driven: bool,
     pub(super) departs: Timestamp,
-    /// Whether that time is a guess. A long way that begins a day may be made at any hour.
+    /// Whether that time is a guess. A way that begins a day may be made at any hour.
     pub(super) is_time_guessed: bool,
 }
 

@@ -37,8 +37,8 @@ pub(super) fn raise_failed(car: &Situation<'_>) -> Option<Line> {
 }
 
 pub(super) fn second_driver(car: &Situation<'_>) -> Option<Line> {
-    let has_second_driver = car.polled.car.itinerary.has_second_driver(DaysAhead::TOMORROW);
-    (has_second_driver && car.context.admitted_cars > 1).then_some(Line::SecondDriver)
+    let is_counted = car.polled.car.itinerary.counts_second_driver(DaysAhead::TOMORROW)?;
+    (car.context.admitted_cars > 1).then_some(Line::SecondDriver { is_counted })
 }
 
 pub(super) fn trip_moved(car: &Situation<'_>) -> Option<Line> {

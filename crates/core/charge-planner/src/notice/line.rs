@@ -32,8 +32,9 @@ pub enum Line {
     LeavesShort { with: Leaving, stops: u32, is_tight: bool, remedy: Option<Remedy> },
     /// Tonight's raise is confirmed.
     Raised { to: Limit, baseline: Limit },
-    /// That raise covers a second driver's legs too, which another car may really make.
-    SecondDriver,
+    /// A second driver has legs at the same time, which another car may really make. With
+    /// `is_counted`, the raise covers them too.
+    SecondDriver { is_counted: bool },
     /// The trip that it was raised for now ends on that day, and the limit stays up until then.
     TripMoved { to: Day, limit: Limit },
     /// Its trip is past and its limit is still up.
@@ -94,8 +95,9 @@ pub enum Leaving {
     Expected(u32),
     /// No more than this, whatever the owner does at its limit.
     AtMost(u32),
-    /// No more than this at the enrolled rate, from now or from when its schedule starts.
-    AtMostAtRate { percent: u32, rate: Kw, from: Option<NaiveDateTime> },
+    /// No more than this at the enrolled rate, from now or from when its schedule starts. If starting
+    /// now would give more and still too little, `from_now` is that bound.
+    AtMostAtRate { percent: u32, rate: Kw, from: Option<NaiveDateTime>, from_now: Option<u32> },
 }
 
 /// What would save a stop, or the reserve. Neither is asked for.
@@ -103,8 +105,9 @@ pub enum Leaving {
 pub enum Remedy {
     /// A higher limit than tomorrow needs. Setting it by hand `turns_off` the automation, if that is on.
     HigherLimit { saves_all: bool, turns_off: bool },
-    /// Charging tonight where the car stands. With `needs_raise`, that takes one of our raises too.
-    ChargeHere { saves_all: bool, needs_raise: bool },
+    /// Charging tonight where the car stands, up to `limit`. With `needs_raise`, that takes one of our
+    /// raises too.
+    ChargeHere { limit: Limit, saves_all: bool, needs_raise: bool },
 }
 
 /// Why a limit is still up after a trip.

@@ -10,6 +10,7 @@ use super::situation::Situation;
 use crate::decision::stays_away;
 use crate::facts::DaysAhead;
 use crate::forecast::Forecast;
+use crate::itinerary::Itinerary;
 
 /// A schedule that starts later than this before the departure is worth a line on any charger.
 const SHORTEST_CHARGE: TimeDelta = TimeDelta::hours(2);
@@ -123,12 +124,28 @@ pub(super) fn unplanned(car: &Situation<'_>) -> Option<Line> {
 }
 
 pub(super) fn not_ours(car: &Situation<'_>) -> Option<Line> {
-    let timeline = car.polled.likely_forecast()?.timeline;
-    let course = if timeline.expected.is_some() { timeline.as_it_stands } else { timeline.at_best };
-    (course.stops > 0).then_some(Line::NotOurs)
+    short_of_anothers_legs(car).map(|_| Line::NotOurs)
+}
+
+/// How a car fares on legs that are not assigned to it. Nobody will raise its limit for those.
+fn short_of_anothers_legs(car: &Situation<'_>) -> Option<Line> {
+    let forecast = car.polled.likely_forecast()?;
+    let timeline = &forecast.timeline;
+    let (with, course) = match timeline.expected {
+        Some(expected) => (Leaving::Expected(expected.rounded_down()), &timeline.as_it_stands),
+        None => (Leaving::AtMost(timeline.best.rounded()), &timeline.at_best),
+    };
+    let (stops, is_tight) = (course.stops, course.is_tight);
+    let is_attended = !is_left_alone(car.polled.car.fullest_itinerary());
+    let remedy = charge_here(&forecast, FULL, stops, false).filter(|_| is_attended);
+    (stops > 0).then_some(Line::LeavesShort { with, stops, is_tight, remedy })
 }
 
 pub(super) fn leaves_short(car: &Situation<'_>) -> Option<Line> {
+    short_of_anothers_legs(car).or_else(|| short_of_its_own_legs(car))
+}
+
+fn short_of_its_own_legs(car: &Situation<'_>) -> Option<Line> {
     let forecast = car.forecast.as_ref()?;
     // The other lines ask for a cable and for enough of a limit, so this supposes both.
     let snapshot = forecast.with_enough_limit();
@@ -162,31 +179,49 @@ fn leaving(
         Plug::Waiting { until } => until.filter(|at| *at > time.now).map(|at| time.home.local(at)),
         _ => None,
     };
-    Leaving::AtMostAtRate { percent, rate, from }
+    // The line about a late schedule asks for an earlier start, so this must hold after that too.
+    let started = forecast.supposing(Snapshot { plug: Plug::Waiting { until: None }, ..snapshot });
+    let is_news = from.is_some() && started.best.rounded() > percent && started.at_best.stops > 0;
+    Leaving::AtMostAtRate { percent, rate, from, from_now: is_news.then(|| started.best.rounded()) }
 }
 
 fn remedy(car: &Situation<'_>, forecast: &Forecast, stops: u32) -> Option<Remedy> {
-    let saves_all = |snapshot| {
-        let left = forecast.supposing(snapshot).at_best.stops;
-        (left < stops).then_some(left == 0)
-    };
     if forecast.can_charge() {
-        let saves_all = saves_all(Snapshot { limit: FULL, ..forecast.snapshot })?;
+        let saves_all = saves_all(forecast, Snapshot { limit: FULL, ..forecast.snapshot }, stops)?;
         let turns_off = car.record().is_some() && !car.is_automation_off();
         return Some(Remedy::HigherLimit { saves_all, turns_off });
     }
-    // Nobody is there to plug in a car that stands at an airport or a station.
-    let itinerary = &car.polled.car.itinerary;
-    let is_fetched = itinerary.blocks(DaysAhead::TOMORROW).next()?.kind() == LegKind::Arrival;
-    if is_fetched || itinerary.stay_begun_today() == Some(LegKind::Departure) {
+    if is_left_alone(&car.polled.car.itinerary) {
         return None;
     }
-    // The enrolled rate is the home charger's, and says nothing of this place.
-    let plugged_in = |snapshot| Snapshot { plug: Plug::Unplugged, usual_rate: None, ..snapshot };
-    if let Some(saves_all) = saves_all(plugged_in(forecast.snapshot)) {
-        return Some(Remedy::ChargeHere { saves_all, needs_raise: false });
-    }
     let would_raise = car.can_retry() && obstacle(car).is_none();
-    let saves_all = saves_all(plugged_in(forecast.with_enough_limit())).filter(|_| would_raise)?;
-    Some(Remedy::ChargeHere { saves_all, needs_raise: true })
+    // A car that is plugged in gets its raise, even if its present limit would save the stop.
+    let needs_raise = would_raise && forecast.raise_above(car.polled.likely_limit()?).is_some();
+    let limit = if needs_raise { forecast.with_enough_limit() } else { forecast.snapshot }.limit;
+    charge_here(forecast, limit, stops, needs_raise)
+}
+
+/// Nobody is there to plug in a car that stands at an airport or a station.
+fn is_left_alone(itinerary: &Itinerary) -> bool {
+    itinerary.blocks(DaysAhead::TOMORROW).next().is_some_and(|it| it.kind() == LegKind::Arrival)
+        || itinerary.stay_begun_today() == Some(LegKind::Departure)
+}
+
+fn charge_here(
+    forecast: &Forecast,
+    limit: Percent,
+    stops: u32,
+    needs_raise: bool,
+) -> Option<Remedy> {
+    // The enrolled rate is the home charger's, and says nothing of this place.
+    let plugged_in =
+        Snapshot { plug: Plug::Unplugged, usual_rate: None, limit, ..forecast.snapshot };
+    let saves_all = saves_all(forecast, plugged_in, stops)?;
+    Some(Remedy::ChargeHere { limit: Limit::new(limit.0)?, saves_all, needs_raise })
+}
+
+/// Whether leaving from another snapshot would save all of the `stops`. `None` when it saves none.
+fn saves_all(forecast: &Forecast, snapshot: Snapshot, stops: u32) -> Option<bool> {
+    let left = forecast.supposing(snapshot).at_best.stops;
+    (left < stops).then_some(left == 0)
 }

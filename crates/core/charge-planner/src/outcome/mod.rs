@@ -3,6 +3,7 @@
 mod item;
 
 use charge_types::{CarState, Charging, Code, EpochMs, Hex32, Limit};
+use chrono::TimeDelta;
 use gate_records::{Action, ChargeRecord, Hold, Phase};
 
 use crate::decision::{Command, Decision, Verdict};
@@ -10,6 +11,9 @@ use crate::forecast::Forecast;
 use crate::itinerary::RoutedCar;
 
 pub use item::{Item, Kind};
+
+/// How long an accepted command that does not show is taken to have worked.
+const TRUSTED_FOR: TimeDelta = TimeDelta::hours(12);
 
 /// What came of carrying out a decision.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,10 +94,16 @@ impl PolledCar<'_> {
     }
 
     /// The limit that it is likely to have. A command that Tessie accepted has probably worked, even
-    /// while the cache shows the old limit.
+    /// while the cache shows the old limit. But a new trip must not rest on one that has not shown
+    /// since an earlier evening.
     pub(crate) fn likely_limit(&self) -> Option<Limit> {
         let accepted = self.record().and_then(|record| record.held(Hold::Unconfirmed));
-        accepted.map(|attempt| attempt.to).or(self.shown_limit())
+        let (Some(attempt), shown) = (accepted, self.shown_limit()) else {
+            return self.shown_limit();
+        };
+        let read_at = self.car.facts.observation.as_ref().map(|observation| observation.read_at);
+        let is_in_doubt = read_at.is_ok_and(|at| attempt.attempted_at < (at - TRUSTED_FOR).into());
+        Some(shown.filter(|_| is_in_doubt).map_or(attempt.to, |shown| shown.min(attempt.to)))
     }
 
     /// Why it is held, if it is.

@@ -158,13 +158,13 @@ fn overlapping_journeys_go_on_one_car_and_the_notice_says_so() {
         let mut world = sim.world();
         let now = world.now;
         world.cars.extend((1..cars).map(|index| Car::new(index, now)));
-        world.book(0, "his", 80);
-        add(&mut world, "hers", "outbound", HOME, "School, km -70", 1, second_starts);
+        world.book(0, "his", 60);
+        add(&mut world, "hers", "outbound", HOME, "School, km -90", 1, second_starts);
         add(
             &mut world,
             "hers",
             "return",
-            "School, km -70",
+            "School, km -90",
             HOME,
             1,
             if says_so { "12:00" } else { "19:00" },

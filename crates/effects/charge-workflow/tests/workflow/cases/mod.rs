@@ -10,6 +10,7 @@ mod bedtime;
 mod contract;
 mod drive_log;
 mod holds;
+mod mornings;
 mod reminders;
 mod round_trip;
 mod small_hours;

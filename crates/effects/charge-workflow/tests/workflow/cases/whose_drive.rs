@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{Evening, RED, evening, the_trip};
 use crate::rig::{Scenario, park_at};
 
-fn add_red(sim: &Sim, km: f64, level: f64, plug: Plug) {
+pub(super) fn add_red(sim: &Sim, km: f64, level: f64, plug: Plug) {
     sim.add_plain_car("Red");
     let red = &mut sim.world().cars[1];
     (red.at.km, red.level, red.plug) = (km, level, plug);
