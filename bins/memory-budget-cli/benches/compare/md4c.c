@@ -41,6 +41,8 @@ static void close_section(struct scan *scan, const char *to) {
                scan->exempt ? "true" : "false");
 }
 
+// md4c fixes this callback's type, so `detail` cannot be const.
+// cppcheck-suppress constParameterCallback
 static int enter_block(MD_BLOCKTYPE type, void *detail, void *state) {
     struct scan *scan = state;
     if (++scan->depth == 2 && type == MD_BLOCK_H) {
