@@ -77,20 +77,27 @@ impl Judge<'_> {
             has_false_line |= verdict.is_err();
             if let (Err(falsehood), false) = (verdict, is_counted_already) {
                 *self.score.false_alarms.entry(falsehood).or_default() += 1;
-                let truth = prospect.as_ref().map(|it| {
-                    let (start, faulty) = (self.life.home.local(it.outing.start()).time(), it.outing.has_faulty_blocks);
-                    format!(
-                        "{:.0} km at {start} need {}% to {}%, with {:.0}%, {:.0}% or {:.0}%, faulty blocks {faulty}",
-                        it.real.km, it.real.need(), it.prudent.need(), it.without_charging, it.left_alone, it.if_heeded
-                    )
-                });
+                let truth = prospect.as_ref().map_or("no trip".to_owned(), |it| self.describe(it));
                 let (cars, cable, text) = (self.life.cars.len(), car.cable, &line.text);
-                self.record_finding(tick.now, format_args!("false alarm, {falsehood:?}: car {index} of {cars}, {cable:?}, {truth:?}: {text}"));
+                let car = format!("car {index} of {cars}, {cable:?}");
+                let what = format_args!("false alarm, {falsehood:?}: {car}, {truth}: {text}");
+                self.record_finding(tick.now, what);
             }
             // A wrong figure does not undo what the line asked for.
             judged.push((line, matches!(verdict, Ok(()) | Err(Falsehood::WrongFigure))));
         }
         self.evening(tick.day).lines.insert(index, judged);
+    }
+
+    fn describe(&self, trip: &Prospect<'_>) -> String {
+        let Prospect { outing, real, prudent, without_charging, left_alone, if_heeded, .. } = trip;
+        let (km, start) = (real.km, self.life.home.local(outing.start()).format("%R"));
+        let (least, most) = (real.need(), prudent.need());
+        let blocks = if outing.has_faulty_blocks { ", faulty blocks" } else { "" };
+        format!(
+            "{km:.0} km at {start} need {least}% to {most}%{blocks}; it has {without_charging:.0}% \
+             without charging, {left_alone:.0}% left alone and {if_heeded:.0}% if heeded"
+        )
     }
 
     fn prospect<'a>(

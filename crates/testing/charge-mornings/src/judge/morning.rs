@@ -46,9 +46,12 @@ impl Judge<'_> {
                 1 + outing.way_home.last().map_or(0, |it| (it.end - outing.start()).num_days());
             let read_at = evening.read_at.map(|at| life.home.local(at).time());
             let told: Vec<_> = lines.iter().map(|(line, _)| &line.text).collect();
-            self.record_finding(outing.start(), format_args!(
-                "surprise, {cause:?}: {usable:.0}% of {need}% for {km:.0} km in {days} d, planned {planned:?}, limit {limit}%, {cable:?}, {kw:.1} kW, schedule {schedule:?}, Sentry {sentry:?}, told at {read_at:?} {told:?}"
-            ));
+            let what = format_args!(
+                "surprise, {cause:?}: {usable:.0}% of {need}% for {km:.0} km in {days} d, \
+                 planned {planned:?}, limit {limit}%, {cable:?}, {kw:.1} kW, \
+                 schedule {schedule:?}, Sentry {sentry:?}, told at {read_at:?} {told:?}"
+            );
+            self.record_finding(outing.start(), what);
         }
         self.evenings.insert(eve, evening);
     }
