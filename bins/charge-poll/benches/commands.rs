@@ -118,7 +118,8 @@ fn gate_limit() {
 
 /// Every car needs a raise, for a trip of its own length. The first car's trip has `legs` legs.
 fn household(cars: usize, legs: i64, latency: Duration) -> Sim {
-    let (sim, mut rng) = (Sim::serve(19), Rng::with_seed(7));
+    // From 22:00 a raise sends its notice too.
+    let (sim, mut rng) = (Sim::serve(22), Rng::with_seed(7));
     (1..cars).for_each(|_| sim.add_car(rng.u32(140..160)));
     let mut world = sim.world();
     let (start, mut venue) = (world.at(1, "06:00"), String::new());

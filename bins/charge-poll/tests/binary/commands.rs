@@ -10,7 +10,7 @@ use crate::{POLL, booked, run};
 
 #[test]
 fn a_healthy_raise_and_restore_print_nothing() {
-    let sim = crate::booked_at(22);
+    let sim = booked();
     let raise = run(&sim, &[]);
     assert_eq!(
         (raise.code, &*raise.out, &*raise.err, sim.world().log.len()),

@@ -115,7 +115,7 @@ fn a_manual_limit_is_sticky_before_it_is_sent() {
 
 #[test]
 fn eight_polls_at_once_send_one_command_and_one_notice() {
-    let sim = crate::booked_at(22);
+    let sim = booked();
     sim.world().latency = std::time::Duration::from_millis(20);
     let polls: Vec<_> = (0..8)
         .map(|_| sim.command(POLL))

@@ -87,12 +87,13 @@ fn a_quiet_poll_prints_each_trouble_once_a_day_with_the_same_exit_code() {
     assert_eq!([quiet(), quiet()], [(3, 1), (3, 0)]);
     assert_eq!(run(&sim, &[]).err.lines().count(), 1);
     sim.world().always("events?", Act::error(404));
-    assert_eq!([quiet(), quiet()], [(1, 1), (1, 0)]);
+    // The refusal, and that it came too late for the notice.
+    assert_eq!([quiet(), quiet()], [(1, 2), (1, 0)]);
     let file = folder(&sim).join("printed.json");
     let of_another_day = fs::read_to_string(&file).unwrap().replace(r#""day":"2"#, r#""day":"1"#);
     for stored in [&*of_another_day, "damaged"] {
         fs::write(&file, stored).unwrap();
-        assert_eq!([quiet(), quiet()], [(1, 1), (1, 0)]);
+        assert_eq!([quiet(), quiet()], [(1, 2), (1, 0)]);
     }
 }
 

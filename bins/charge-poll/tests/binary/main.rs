@@ -21,14 +21,9 @@ use charge_sim::{Run, Sim};
 
 const POLL: &str = env!("CARGO_BIN_EXE_charge-poll");
 
-/// An evening before a trip that needs 92%.
+/// Bedtime before a trip that needs 92%, so that the poll that raises also sends the notice.
 fn booked() -> Sim {
-    booked_at(19)
-}
-
-/// The same at another hour. From 22:00 the notice no longer waits.
-fn booked_at(hour: u32) -> Sim {
-    let sim = Sim::serve(hour);
+    let sim = Sim::serve(22);
     sim.world().book(0, "trip", 150);
     sim
 }

@@ -81,7 +81,7 @@ fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
 #[test]
 fn a_stop_signal_waits_for_the_receipt() {
     for (signal, number) in [("TERM", 15), ("INT", 2), ("HUP", 1)] {
-        let sim = crate::booked_at(22);
+        let sim = booked();
         assert_eq!(signal_during(&sim, signal, "POST", 1), Some(number));
         assert_eq!(sim.record(0)["hold_reason"], "unconfirmed");
         assert_eq!(run(&sim, &[]).code, Some(0));

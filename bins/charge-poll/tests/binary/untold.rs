@@ -2,13 +2,13 @@
 
 use charge_sim::Plug;
 
-use crate::{booked_at, run};
+use crate::{booked, run};
 
 const TRIPPED: &str = "Belka: it is short, and has no power. Tonight's notice has already gone, so tell the owner yourself.\n";
 
 #[test]
 fn a_wallbox_that_trips_after_the_notice_is_mailed() {
-    let sim = booked_at(22);
+    let sim = booked();
     for _ in 0..2 {
         assert_eq!(run(&sim, &[]).err, "");
     }
@@ -22,7 +22,7 @@ fn a_wallbox_that_trips_after_the_notice_is_mailed() {
 
 #[test]
 fn trouble_that_the_notice_carried_is_mailed_only_when_the_history_is_lost() {
-    let sim = booked_at(22);
+    let sim = booked();
     sim.world().cars[0].plug = Plug::NoPower;
     for _ in 0..2 {
         assert_eq!(run(&sim, &[]).err, "");

@@ -99,7 +99,7 @@ fn a_real_log_is_replayed_through_the_gateway() {
     let sim = Sim::serve(12);
     let mut world = sim.world();
     world.cars[0].forget_drives();
-    let (noon, last) = (world.at(-1, "12:00"), NaiveDate::from_ymd_opt(2018, 12, 31).unwrap());
+    let (dawn, last) = (world.at(-1, "05:00"), NaiveDate::from_ymd_opt(2018, 12, 31).unwrap());
     let mut km_by_age = std::collections::BTreeMap::<TimeDelta, f64>::new();
     for line in
         std::fs::read_to_string(std::path::Path::new(&data).join("drives/mitsubishi_imiev.csv"))
@@ -113,8 +113,11 @@ fn a_real_log_is_replayed_through_the_gateway() {
         if age < TimeDelta::zero() {
             continue;
         }
-        world.cars[0].log_drive(noon - age, km, fields[3].parse().unwrap());
-        *km_by_age.entry(age).or_default() += km;
+        // A day's rows follow each other, since overlapping ones would be taken for repeats.
+        let driven = km_by_age.entry(age).or_default();
+        let start = dawn - age + TimeDelta::minutes(*driven as i64);
+        world.cars[0].log_drive(start, km, fields[3].parse().unwrap());
+        *driven += km;
     }
     drop(world);
     let long_days = km_by_age
