@@ -32,7 +32,7 @@ printf %s "$3" > root/app/host.mjs
 shift 3
 IFS=:
 for volume; do bind $volume; done
-exec env -i "$(command -v chroot)" root /node/bin/node /app/host.mjs
+exec env -i "$(PATH=$PATH:/usr/sbin:/sbin command -v chroot)" root /node/bin/node /app/host.mjs
 "#;
 
 /// The first block in this language in the guide's section on the handler.

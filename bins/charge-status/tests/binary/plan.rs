@@ -42,8 +42,16 @@ fn disturb(sim: &Sim, rng: &mut Rng, round: u32) {
 
 #[test]
 fn the_plan_and_the_next_poll_agree() {
+    // Most of the time goes in the pauses between retries, so the households run side by side.
+    let runs = [0, 10, 20, 30].map(|first| std::thread::spawn(move || compare(first..first + 10)));
+    let kinds: BTreeSet<_> = runs.into_iter().flat_map(|run| run.join().unwrap()).collect();
+    assert_eq!(kinds.len(), 7, "every kind but unconfirmed and deferred: {kinds:?}");
+}
+
+/// Compares each plan with the poll after it, and returns the kinds of item that came up.
+fn compare(seeds: std::ops::Range<u64>) -> BTreeSet<charge_workflow::Kind> {
     let mut kinds = BTreeSet::new();
-    for seed in 0..40 {
+    for seed in seeds {
         let rng = &mut Rng::with_seed(seed);
         let sim = Sim::serve(rng.choice([19, 19, 22]).unwrap());
         sim.world().book(0, "trip", rng.u32(100..220));
@@ -99,7 +107,7 @@ fn the_plan_and_the_next_poll_agree() {
             }
         }
     }
-    assert_eq!(kinds.len(), 7, "every kind but unconfirmed and deferred: {kinds:?}");
+    kinds
 }
 
 #[test]

@@ -59,7 +59,8 @@ fn inventory_shows_override(context: &Context<'_>, car: &CarFacts, record: &Char
     let time = context.time;
     let is_newest = match &car.observation {
         Ok(seen) => seen.limit_if_fresh() == Ok(settled) && listed.at > seen.state.at,
-        Err(_) => listed.at >= time.now,
+        // Tessie dates a state in whole milliseconds.
+        Err(_) => listed.at.timestamp_millis() >= time.now.timestamp_millis(),
     };
     let is_after_the_raise =
         record.managed().is_some() && listed.at > time.home.start(record.day().next(), 1);

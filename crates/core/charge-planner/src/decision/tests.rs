@@ -139,3 +139,14 @@ fn the_inventory_shows_an_override_only_where_no_lag_explains_it() {
         assert_eq!(verdict == Verdict::Overridden, is_override, "{time} {own} {listed}");
     }
 }
+
+#[test]
+fn an_inventory_from_the_millisecond_in_which_the_poll_began_is_new() {
+    let unreadable: Change = |it| {
+        it.raised_for_a_drive_ending_in(9);
+        it.car.listed_limit = Some(ListedLimit { limit: limit(80), at: it.time.now });
+        it.car.observation = Err(Code::TessieUnavailable);
+        it.time.now += TimeDelta::microseconds(900);
+    };
+    assert_eq!(verdict("00:30", &[], unreadable), Verdict::Overridden);
+}
