@@ -307,7 +307,7 @@ fn month() {
 
 /// Every step takes as long as it may. That is too long for a test on the real clock.
 fn slowest_poll() {
-    // Before 22:00 the notice would wait for the raise to show.
+    // The notice waits a poll for the raise to show. A test on the simulated clock adds its 15 s.
     let sim = Sim::serve(22);
     let mut world = sim.world();
     world.book(0, "trip", 150);
