@@ -206,3 +206,19 @@ fn the_outlook_prices_each_day_and_a_fault_spoils_only_its_own() {
     assert!(run(&sim, &["plan", "--days", "6"]).out.contains("228%"));
     assert_eq!(run(&sim, &["plan", "--days", "15"]).code, Some(2));
 }
+
+#[test]
+fn the_json_has_the_points_of_the_picture() {
+    let plan = run(&booked(), &["plan", "--json"]).json();
+    let line = &plan["data"]["items"][0]["timeline"];
+    assert_eq!(
+        json!([line["expected"], line["limit_percent"], line["reserve_percent"]]),
+        json!([true, 92.0, 10.0])
+    );
+    let point = |it: &Value| json!([it["after"], it["percent"].as_f64().unwrap().round()]);
+    let points: Vec<_> = line["points"].as_array().unwrap().iter().map(point).collect();
+    // Each leg of 150 km takes 40.8 points.
+    let legs = [("parked", 92.0), ("driving", 51.0), ("parked", 51.0), ("driving", 10.0)];
+    assert!(points.ends_with(&legs.map(|it| json!(it))), "{points:?}");
+    assert!(points[0][1] == 60.0 && points.contains(&json!(["charging", 92.0])), "{points:?}");
+}
