@@ -1,7 +1,7 @@
 //! `--quiet`: printing the same words only once a day. In doubt, they are printed.
 
 use charge_cli::{Printout, System};
-use charge_types::{Clock, Day, Result};
+use charge_types::{Clock, Day, HomeZone, Result};
 use nanoclaw_host::{Config, Host};
 use poll_history::{History, Recorder, Topic};
 
@@ -15,7 +15,7 @@ pub(crate) struct Memory {
 impl Memory {
     /// `None` without the history's folder or the home zone.
     pub(crate) fn of_polls(config: &Config) -> Option<Self> {
-        let day = config.checkout.registry().ok()?.home.ok()?.day(System::default().now());
+        let day = home_zone(config)?.day(System::default().now());
         let history = History::in_state_dir(config.state_dir.as_deref()).ok()?;
         Some(Self { recorder: Recorder::new(history).ok()?, topic: Topic::Polls, day })
     }
@@ -26,6 +26,11 @@ impl Memory {
         let history = History::in_state_dir(Config::default_state_dir().as_deref()).ok()?;
         Some(Self { recorder: Recorder::new(history).ok()?, topic: Topic::Config, day })
     }
+}
+
+/// `None` when the host cannot say.
+pub(crate) fn home_zone(config: &Config) -> Option<HomeZone> {
+    config.checkout.registry().ok()?.home.ok()
 }
 
 /// Prints `lines` on stderr, leaving out those that `memory` has seen today.

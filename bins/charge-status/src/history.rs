@@ -105,7 +105,7 @@ fn about(item: &Item, with_shortfall: bool) -> String {
         Kind::Held | Kind::Unconfirmed | Kind::Deferred => format!("Held; last seen at {limit}."),
         Kind::OwnerOverride => format!("Left at {limit}, with the automation off."),
     };
-    if let Some(whole) = item.round_trip_percent.filter(|it| Some(*it) != item.required_percent) {
+    if let Some(whole) = item.longer_round_trip() {
         text += &format!(" The round trip takes {whole}%.");
     }
     if let Some(stops @ 1..) = item.stops {

@@ -2,7 +2,6 @@
 
 use charge_cli::Printout;
 use charge_diagnostics::{CarStatus, Gauge, Metrics, StatusReport};
-use charge_planner::Item;
 use charge_types::HomeZone;
 use charge_types::text::printable;
 use gate_records::NoticePhase;
@@ -35,8 +34,7 @@ pub(crate) fn show(report: &StatusReport, out: &mut Printout) {
     out.line(match &report.last_poll {
         Ok(None) => "No poll is in the history.".to_owned(),
         Ok(Some(poll)) => {
-            let needs_operator = |item: &&Item| item.needs_operator();
-            let mut troubled = poll.result.items.iter().filter(needs_operator);
+            let mut troubled = poll.result.items.iter().filter(|item| item.needs_operator());
             let result =
                 match (poll.result.code, troubled.find_map(|it| Some((&it.vehicle, it.code?)))) {
                     (Some(code), _) => format!("refused ({code}). {}", code.message()),

@@ -5,7 +5,7 @@ use charge_planner::{
     CarNews, HomeTime, Line, NoCharge, Obstacle, OffCause, Promise, Reset, StillRaised,
 };
 use charge_types::{Code, Day, Limit};
-use chrono::{NaiveDateTime, Timelike};
+use chrono::{NaiveDateTime, NaiveTime, Timelike};
 
 use crate::grammar::date;
 
@@ -44,8 +44,8 @@ impl<'a> Writer<'a> {
 
     /// A time tonight or tomorrow, or any later one with its date.
     pub(crate) fn time(&self, at: NaiveDateTime) -> String {
-        let (clock, day) = (format!("в {:02}:{:02}", at.hour(), at.minute()), Day(at.date()));
-        if day > self.today.next() { format!("{} {clock}", date(day)) } else { clock }
+        let (time, day) = (format!("в {}", clock(at.time())), Day(at.date()));
+        if day > self.today.next() { format!("{} {time}", date(day)) } else { time }
     }
 
     /// The daily limit, with its figure unless that stands in the paragraph already.
@@ -223,7 +223,11 @@ impl<'a> Writer<'a> {
 }
 
 pub(crate) fn last_poll() -> String {
-    format!("{:02}:{:02}", HomeTime::LAST_POLL.hour(), HomeTime::LAST_POLL.minute())
+    clock(HomeTime::LAST_POLL)
+}
+
+fn clock(time: NaiveTime) -> String {
+    format!("{:02}:{:02}", time.hour(), time.minute())
 }
 
 fn not_charging(how: NoCharge) -> String {

@@ -34,8 +34,8 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// Gathers the facts by a deadline on the monotonic clock, and refuses if the authority has
-    /// changed meanwhile. `records` are those of every epoch, after recovery. With an `outlook`, every leg through that day is
-    /// routed too, even under a held plan.
+    /// changed meanwhile. `records` are those of every epoch, after recovery. With an `outlook`,
+    /// every leg through that day is routed too, even under a held plan.
     pub fn take(
         sources: &Sources<'_>,
         authority: &'a Authority,

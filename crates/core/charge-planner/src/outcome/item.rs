@@ -125,6 +125,11 @@ impl Item {
         self.required_percent.is_none() && self.shortfall_percent == Some(0)
     }
 
+    /// What the round trip takes, if that is not the same as tomorrow.
+    pub fn longer_round_trip(&self) -> Option<u32> {
+        self.round_trip_percent.filter(|whole| Some(*whole) != self.required_percent)
+    }
+
     /// Whether it is held, or its owner has taken over.
     pub fn needs_operator(&self) -> bool {
         self.is_held() || self.kind == Kind::OwnerOverride
@@ -167,8 +172,7 @@ impl fmt::Display for Item {
         if let Some((required, shortfall)) = self.required_percent.zip(self.shortfall_percent) {
             write!(f, ", tomorrow takes {required}%, {shortfall}% short")?;
         }
-        if let Some(whole) = self.round_trip_percent.filter(|it| Some(*it) != self.required_percent)
-        {
+        if let Some(whole) = self.longer_round_trip() {
             write!(f, ", the round trip takes {whole}%")?;
         }
         match self.stops {
